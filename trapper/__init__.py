@@ -1,0 +1,1 @@
+"""Count, archive and read a pile of links."""

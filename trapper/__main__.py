@@ -1,0 +1,3 @@
+from trapper.cli import main
+
+main()
