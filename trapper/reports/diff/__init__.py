@@ -1,0 +1,1 @@
+"""What changed between versions: `comparison` finds it, `pages` and `plain` show it."""

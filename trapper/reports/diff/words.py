@@ -1,0 +1,137 @@
+"""Which words differ between two texts. White space, line ends included, is never an edit."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from trapper.reports.diff.align import Span, differences, trimmed
+
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han have no spaces, so each letter is a token.
+UNSPACED = (
+    "\u0e00-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+    "\uff66-\uff9f\U00020000-\U0003ffff"
+)
+# What belongs to the letter before it, which \w leaves out: accents, Hebrew and Arabic points,
+# Indic and South-East Asian vowel signs, joiners, variation selectors and skin tones.
+MARKS = (
+    "\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed"
+    "\u0900-\u0963\u0981-\u0df3\u0e31\u0e34-\u0e3a\u0e47-\u0e4e\u0eb1\u0eb4-\u0ebc\u0ec8-\u0ece"
+    "\u0f71-\u0fbc\u102b-\u103e\u17b4-\u17d3\u200c\u200d\u3099\u309a\ufe00-\ufe0f"
+    "\U0001f3fb-\U0001f3ff"
+)
+LETTER = rf"[^\W{UNSPACED}]"
+TOKEN = re.compile(rf"{LETTER}(?:{LETTER}+|[{MARKS}]|['’]{LETTER}|(?<=\d)[.,:]\d)*+|\S[{MARKS}]*")
+NEAR = 4  # chunks: edits closer than this are looked at together
+MAX_SLIDE = 100  # chunks
+
+
+class Chunks:
+    """A text cut at white space, which is quick, and close enough to find the edited places."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words = text.split()
+        lengths = map(len, re.findall(r"\S+\s*", text.lstrip()))
+        self.starts = list(accumulate(lengths, initial=len(text) - len(text.lstrip())))
+
+    def end_before(self, index: int) -> int:
+        return self.starts[index - 1] + len(self.words[index - 1]) if index else 0
+
+    def break_before(self, index: int) -> int:
+        """How natural a place this is for an edit to start or end: a line, a sentence, neither."""
+        if index in (0, len(self.words)) or "\n" in self.gap_before(index):
+            return 2
+        return int(self.words[index - 1][-1] in ".!?")
+
+    def gap_before(self, index: int) -> str:
+        return self.text[self.end_before(index) : self.starts[index]]
+
+
+def edits(old_text: str, new_text: str) -> list[Span]:
+    """The edits, as places in the texts. Each takes in the white space on both sides of it."""
+    old, new = Chunks(old_text), Chunks(new_text)
+    spans: list[Span] = []
+    for span in differences(old.words, new.words):
+        if spans and span.old_start - spans[-1].old_end < NEAR:
+            spans[-1] = spans[-1].through(span)
+        else:
+            spans.append(span)
+    found: list[Span] = []
+    floor = 0
+    for index, span in enumerate(spans, 1):
+        ceiling = spans[index].old_start - 1 if index < len(spans) else len(old.words)
+        span = _slid(old, new, trimmed(old.words, new.words, span), floor, ceiling)
+        floor = span.old_end + 1
+        place = Span(
+            old.end_before(span.old_start),
+            old.starts[span.old_end],
+            new.end_before(span.new_start),
+            new.starts[span.new_end],
+        )
+        found.extend(_token_edits(old_text, new_text, place))
+    return found
+
+
+def count_words(text: str) -> int:
+    return sum(token[0].isalnum() for token in TOKEN.findall(text))
+
+
+def _slid(old: Chunks, new: Chunks, span: Span, floor: int, ceiling: int) -> Span:
+    """A passage that was only added or only removed can often be marked in several places.
+
+    Choose the one that starts and ends with a line or a sentence.
+    """
+    if span.old_start == span.old_end:
+        side, start, end = new, span.new_start, span.new_end
+    elif span.new_start == span.new_end:
+        side, start, end = old, span.old_start, span.old_end
+    else:
+        return span
+    words = side.words
+    back = ahead = 0
+    while back < min(span.old_start - floor, MAX_SLIDE):
+        if words[start - back - 1] != words[end - back - 1]:
+            break
+        back += 1
+    while ahead < min(ceiling - span.old_end, MAX_SLIDE):
+        if words[start + ahead] != words[end + ahead]:
+            break
+        ahead += 1
+    shift = max(
+        range(-back, ahead + 1),
+        key=lambda shift: side.break_before(start + shift) + side.break_before(end + shift),
+    )
+    return Span(*(place + shift for place in span))
+
+
+def _token_edits(old_text: str, new_text: str, place: Span) -> Iterator[Span]:
+    """Look closely at one edited place: words apart from their punctuation, CJK by the letter."""
+    old, old_ends, old_starts = _tokens(old_text, place.old_start, place.old_end)
+    new, new_ends, new_starts = _tokens(new_text, place.new_start, place.new_end)
+    spans: list[Span] = []
+    for span in differences(old, new):
+        # A stray "the" or comma that two rewritten passages share is no use to a reader.
+        while spans and _shared(spans[-1], span) < min(spans[-1].size, span.size, 3):
+            span = spans.pop().through(span)
+        spans.append(span)
+    for span in spans:
+        yield Span(
+            old_ends[span.old_start],
+            old_starts[span.old_end],
+            new_ends[span.new_start],
+            new_starts[span.new_end],
+        )
+
+
+def _shared(earlier: Span, later: Span) -> int:
+    return later.old_start - earlier.old_end
+
+
+def _tokens(text: str, start: int, end: int) -> tuple[list[str], list[int], list[int]]:
+    """The tokens, and where the white space before each (and after the last) starts and ends."""
+    tokens, gap_starts, gap_ends = [], [start], []
+    for match in TOKEN.finditer(text, start, end):
+        tokens.append(match[0])
+        gap_ends.append(match.start())
+        gap_starts.append(match.end())
+    return tokens, gap_starts, [*gap_ends, end]

@@ -1,0 +1,72 @@
+"""Fill the templates. Everything is escaped, and each page's policy admits only our own code."""
+
+import base64
+import hashlib
+import re
+from datetime import date
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from markupsafe import Markup
+
+from trapper.version import VERSION
+
+TEMPLATES = files("trapper.reports") / "templates"
+# Not strftime's, which follow the locale.
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+# Characters that XML forbids, that UTF-8 cannot hold, or that reverse the text after them.
+UNSHOWABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff\u202d\u202e]")
+
+
+@cache
+def asset(name: str) -> str:
+    return (TEMPLATES / name).read_text(encoding="utf-8")
+
+
+@cache
+def policy_hash(name: str) -> str:
+    """What a content security policy calls an inline style or script."""
+    digest = hashlib.sha256(asset(name).encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"
+
+
+def day(time: str | date) -> str:
+    year, month, number = str(time)[:10].split("-")
+    return f"{int(number)} {MONTHS[int(month) - 1]} {year}"
+
+
+def moment(time: str) -> str:
+    return f"{day(time)}, {time[11:16]} UTC"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def is_web_address(url: str) -> bool:
+    return url[:8].lower().startswith(("http://", "https://"))
+
+
+@cache
+def environment() -> Environment:
+    jinja = Environment(
+        loader=FunctionLoader(asset),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.filters.update(day=day, moment=moment, counted=counted, number="{:,}".format)
+    jinja.tests["web_address"] = is_web_address
+    jinja.globals = {
+        "inline": lambda name: Markup(asset(name)),
+        "policy_hash": lambda name: Markup(policy_hash(name)),
+        "trapper_version": VERSION,
+    }
+    return jinja
+
+
+def render(template: str, **values: object) -> str:
+    return UNSHOWABLE.sub("\ufffd", environment().get_template(template).render(values))
