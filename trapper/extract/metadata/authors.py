@@ -1,14 +1,114 @@
 """Who wrote the page."""
 
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborNode
+
+from trapper.extract.metadata.dates import find_dates
+from trapper.extract.metadata.names import OPENER, declared_names, written_names
+from trapper.extract.metadata.nodes import Line, Piece, hints, lines_within
 from trapper.extract.metadata.page import Page
 from trapper.extract.metadata.surroundings import Surroundings
 
+AUTHOR_TAGS = (
+    "author", "article:author", "dc.creator", "dcterms.creator", "parsely-author",
+    "sailthru.author", "byl", "byline", "og:article:author", "og:author", "article:author_name",
+    "authors", "dc.contributor", "creator",
+)  # fmt: skip
+
+_MARKED = (
+    '[class*="author" i],[class*="byline" i],[class*="autor" i],[rel~="author"],'
+    '[itemprop~="author"],[class*="username"],a[href*="/author/"]'
+)
+_BY_WITHIN = re.compile(r"(?:^|\s)(?:by|von|par|por|door|przez|oleh)(?::?\s|:?$)", re.IGNORECASE)
+_OTHER_CREDIT = re.compile(
+    r"photo|foto|image|bild|illustrat|review|edited|check|powered|sponsor|present|design|translat"
+    r"|sort|filter|shop|browse|trusted|used|sold|music|inspired|approved|updated by",
+    re.IGNORECASE,
+)
+_JOINER = re.compile(r"[,&]|,? ?(?:and|und|et|y|e|и)")
+_PROFILE = re.compile(r"/(?:authors?|autor(?:en)?|auteurs?|profiles?|members?|users?|u|people)/")
+
 
 def find_author(page: Page, surroundings: Surroundings) -> str:
-    graph = page.graph
-    lists = [graph.values(work, "author") for work in graph.works]
-    lists += map(page.tag_values, ("citation_author", "author", "article:author", "dc.creator"))
-    for names in lists:
-        if names := [name for name in names if "://" not in name]:
-            return "; ".join(dict.fromkeys(names))
-    return ""
+    """Return the authors' names joined by "; ". The site's own name is the last resort."""
+    site: list[str] = []
+    for names in _candidates(page, surroundings):
+        if people := [name for name in names if not page.is_site(name)]:
+            return "; ".join(people)
+        site = site or names
+    return "; ".join(site)
+
+
+def _candidates(page: Page, surroundings: Surroundings) -> Iterator[list[str]]:
+    yield declared_names(page.tag_values("citation_author"))
+    for work in page.graph.works:
+        yield declared_names(page.graph.values(work, "author"))
+    for key in AUTHOR_TAGS:
+        yield declared_names(page.tag_values(key))
+    nearby = surroundings.nearby
+    for line, following in zip(nearby, [*nearby[1:], None], strict=False):
+        if (names := _introduced(line, following)) and surroundings.owns(line.pieces[0].element):
+            yield names
+    for node in surroundings.marked(_MARKED):
+        yield _marked_names(node)
+    for key in ("twitter:label1", "twitter:label2"):
+        if OPENER.fullmatch(next(page.tags(key), "")):
+            yield declared_names(page.tags(key.replace("label", "data")))
+
+
+def _introduced(line: Line, following: Line | None) -> list[str]:
+    """Return the names after "By" or the like."""
+    before = ""
+    for index, piece in enumerate(line.pieces):
+        opener = OPENER.match(piece.text)
+        if opener and opener[0].strip().lower() in ("di", "da", "de", "av", "af", "text"):
+            opener = opener if opener.end() == len(piece.text) and not index else None
+        if not opener and (opener := _BY_WITHIN.search(piece.text)):
+            lead = before + piece.text[: opener.start()]
+            if len(opener[0]) < len(piece.text) and not next(find_dates(lead), None):
+                opener = None
+        if opener and not _OTHER_CREDIT.search((before + piece.text[: opener.end()])[-25:]):
+            rest = line.pieces[index + 1 :]
+            if text := piece.text[opener.end() :]:
+                rest.insert(0, Piece(text, piece.element))
+            return _leading_names(rest or (following.pieces if following else []))
+        before += piece.text + " "
+    return []
+
+
+def _leading_names(pieces: list[Piece]) -> list[str]:
+    """Read names for as long as commas or "and" lead from one piece to the next."""
+    names: list[str] = []
+    expected = True
+    for piece in pieces:
+        if _JOINER.fullmatch(piece.text):
+            expected = True
+        elif expected and (found := written_names(piece.text, linked=_is_profile(piece.element))):
+            if names and (piece.element.tag != pieces[0].element.tag or " " not in found[0]):
+                break
+            names += found
+            expected = False
+        else:
+            break
+    return list(dict.fromkeys(names))
+
+
+def _is_profile(element: LexborNode) -> bool:
+    names = hints(element)
+    return element.tag == "a" or "author" in names or "name" in names or "fn" in names.split()
+
+
+def _marked_names(node: LexborNode) -> list[str]:
+    if node.tag == "meta":
+        return []
+    if named := node.css_first('meta[itemprop="name"]'):
+        return declared_names([named.attrs.sget("content")])
+    shown = lines_within(node.css_first('[itemprop="name"],.fn,[class*="name"]') or node)
+    for line, following in zip(shown[:3], [*shown[1:], None], strict=False):
+        if names := _introduced(line, following):
+            return names
+    if not shown or _OTHER_CREDIT.search(shown[0].text[:25]):
+        return []
+    return _leading_names(shown[0].pieces)

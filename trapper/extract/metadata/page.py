@@ -8,12 +8,14 @@ from urllib.parse import urlsplit
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from trapper.extract.metadata.jsonld import Graph
+from trapper.extract.metadata.nodes import ancestors
 from trapper.extract.metadata.overrides import KEY_ATTRIBUTES
 from trapper.extract.metadata.values import declared_text, letters, tidy, web_url
 
 MOST_TAGS = 5_000
 
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?(?![a-z])", re.I)
+_OWN_ITEM = re.compile(r"article|posting|page|blog|creativework|recipe|video|question|report", re.I)
 _GENERIC_LABELS = frozenset({"www", "com", "org", "net", "co", "gov", "edu", "ac"})
 _DAY_FIRST_DOMAINS = frozenset(
     {"uk", "au", "nz", "ie", "in", "za", "eu", "de", "at", "ch", "fr", "es", "it", "nl", "be",
@@ -137,16 +139,6 @@ class Page:
             if ending in ("us", "gov", "edu", "mil") or "en_US" in self.tags("og:locale"):
                 return "en-US"
         return self.language
-
-
-def ancestors(node: LexborNode, most: int = 40) -> Iterator[LexborNode]:
-    for _ in range(most):
-        if (parent := node.parent) is None or parent.tag in ("body", "html"):
-            return
-        yield (node := parent)
-
-
-_OWN_ITEM = re.compile(r"article|posting|page|blog|creativework|recipe|video|question|report", re.I)
 
 
 def describes_page(node: LexborNode) -> bool:

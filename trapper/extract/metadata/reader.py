@@ -9,7 +9,7 @@ from trapper.extract.metadata.authors import find_author
 from trapper.extract.metadata.dates import iso_date
 from trapper.extract.metadata.overrides import MetaKeys
 from trapper.extract.metadata.page import Page
-from trapper.extract.metadata.published import find_dates
+from trapper.extract.metadata.published import page_dates
 from trapper.extract.metadata.surroundings import Surroundings
 from trapper.extract.metadata.titles import find_title
 from trapper.extract.metadata.values import declared_text, tidy, web_url
@@ -39,7 +39,7 @@ def read_metadata(
     page = Page(tree, url)
     title, headline = find_title(page)
     surroundings = Surroundings(page, headline)
-    pubdate, modified = find_dates(page, surroundings)
+    pubdate, modified = page_dates(page, surroundings)
     canonical = web_url(page.link("canonical"), page.base)
     fields = {
         "title": title,
