@@ -1,0 +1,125 @@
+"""The absolute addresses of a page's links, images and embedded media."""
+
+import re
+from urllib.parse import urljoin
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from trapper.extract.content.blocks import Attributes
+from trapper.extract.content.cloaks import uncloak_link
+
+IMAGES = frozenset({"img", "amp-img"})
+LINK_SCHEMES = frozenset({"http", "https", "ftp", "mailto", "tel"})
+
+_WEB = frozenset({"http", "https"})
+_SCHEME = re.compile(r"([a-z][a-z\d+.-]*+):", re.IGNORECASE)
+_ORIGIN = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_LAZY_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_LAZY_SOURCES = (
+    "data-src", "data-lazy-src", "data-original", "data-lazy", "data-lazyload", "data-echo",
+    "data-original-src", "data-hi-res-src", "data-cfsrc", "data-ezsrc", "nitro-lazy-src", "src",
+)  # fmt: skip
+# An address in a srcset may hold commas; only white space or a final comma ends it.
+_CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s*+(\d{1,9}(?:\.\d{1,9})?)?[^,]*+)")
+_PLACEHOLDER = re.compile(
+    r"/(?:spacer|blank|pixel|transparent|trans|clear|1x1|1px|lazy[\w-]{0,20}|[\w-]{0,20}placeholder)"
+    r"\.(?:gif|png|svg)(?:\?|$)",
+    re.IGNORECASE,
+)
+_NO_SIZE = frozenset({"0", "1", "0px", "1px"})
+
+
+class Addresses:
+    """Each method gives "" or nothing for an address that is broken, unsafe or leads nowhere."""
+
+    def __init__(self, tree: LexborHTMLParser, url: str | None) -> None:
+        self._page = self._base = (url or "").partition("#")[0]
+        self._links: dict[str, str] = {}
+        if (base := tree.head and tree.head.css_first("base[href]")) is not None:
+            self._base = self._absolute(base.attributes["href"], _WEB) or self._base
+        origin = _ORIGIN.match(self._page)
+        self._origin = f"{origin[0]}/" if origin else ""
+
+    def link(self, href: str) -> str:
+        if href not in self._links:
+            url = self._absolute(uncloak_link(href), LINK_SCHEMES)
+            address, _, fragment = url.partition("#")
+            stays_here = href.startswith("#") or (address == self._page and "#" in url)
+            self._links[href] = "" if stays_here and not fragment.startswith(("/", "!")) else url
+        return self._links[href]
+
+    def image(self, node: LexborNode) -> str:
+        """The largest form of a picture. A <noscript> copy of a lazy picture is not another."""
+        parent = node.parent
+        if parent is not None and parent.tag == "noscript":
+            twin = _element_before(parent)
+            if twin is not None and twin.tag == "img" and self._picture(twin):
+                return ""
+        return self._picture(node)
+
+    def media(self, node: LexborNode) -> list[str]:
+        attributes = node.attributes
+        if _has_no_size(attributes):
+            return []
+        players = [
+            attributes,
+            *(child.attributes for child in node.iter() if child.tag == "source"),
+        ]
+        return [url for each in players if (url := self._first(each, (*_LAZY_SOURCES, "data")))]
+
+    def within_site(self, url: str) -> str:
+        """The address without this site's origin, which changes when the whole site moves."""
+        return url.removeprefix(self._origin)
+
+    def _picture(self, node: LexborNode) -> str:
+        attributes = node.attributes
+        if _has_no_size(attributes) and "data-src" not in attributes:
+            return ""
+        url = self._largest(attributes) or self._first(attributes, _LAZY_SOURCES)
+        parent = node.parent
+        if not url and parent is not None and parent.tag == "picture":
+            # Only the first: every <img> of one <picture> would otherwise read all its siblings.
+            source = next(parent.iter())
+            url = self._largest(source.attributes)
+        return url
+
+    def _largest(self, attributes: Attributes) -> str:
+        for name in _LAZY_SETS:
+            if candidates := _CANDIDATE.findall(attributes.get(name) or ""):
+                written, _ = max(candidates, key=lambda candidate: float(candidate[1] or 1))
+                if url := self._file(written.rstrip(",")):
+                    return url
+        return ""
+
+    def _first(self, attributes: Attributes, names: tuple[str, ...]) -> str:
+        written = (attributes[name] for name in names if name in attributes)
+        return next(filter(None, map(self._file, written)), "")
+
+    def _file(self, written: str | None) -> str:
+        url = self._absolute(written, _WEB)
+        return "" if _PLACEHOLDER.search(url) or written in ("true", "false", "#") else url
+
+    def _absolute(self, written: str | None, schemes: frozenset[str]) -> str:
+        url = (written or "").strip()
+        if not url or url.startswith("data:"):
+            return ""
+        url = _CONTROL.sub("", url).replace(" ", "%20")
+        if not url.startswith(("https://", "http://")):
+            try:
+                url = urljoin(self._base, url)
+            except ValueError:
+                return ""
+        scheme = _SCHEME.match(url)
+        return url if scheme is None or scheme[1].lower() in schemes else ""
+
+
+def _has_no_size(attributes: Attributes) -> bool:
+    return attributes.get("width") in _NO_SIZE and attributes.get("height") in _NO_SIZE
+
+
+def _element_before(node: LexborNode) -> LexborNode | None:
+    before = node.prev
+    while before is not None and not before.is_element_node:
+        before = before.prev
+    return before

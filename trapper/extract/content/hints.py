@@ -1,0 +1,126 @@
+"""What a box's tag, role, class and id suggest that it is."""
+
+import re
+from enum import IntFlag, auto
+from functools import lru_cache
+
+from trapper.extract.content.blocks import Box
+
+
+class Hint(IntFlag):
+    NAVIGATION = auto()
+    HEADER = auto()
+    FOOTER = auto()
+    SIDEBAR = auto()
+    RELATED = auto()
+    SHARING = auto()
+    COMMENTS = auto()
+    PROMOTION = auto()
+    OVERLAY = auto()
+    CONSENT = auto()
+    CONTROL = auto()
+    BYLINE = auto()
+    CAPTION = auto()
+    HIDDEN = auto()
+    MAIN = auto()
+    ARTICLE = auto()
+    PROSE = auto()
+    CARD = auto()
+    PRODUCT = auto()
+    FORUM = auto()
+    PANEL = auto()
+    LIST = auto()
+    TABLE = auto()
+    CODE = auto()
+    QUOTE = auto()
+    HEADING = auto()
+
+
+_TAGS = {
+    Hint.NAVIGATION: "nav menu",
+    Hint.HEADER: "header",
+    Hint.FOOTER: "footer",
+    Hint.SIDEBAR: "aside",
+    Hint.OVERLAY: "dialog",
+    Hint.CONTROL: "button label fieldset search",
+    Hint.CAPTION: "figcaption",
+    Hint.HIDDEN: "noscript",
+    Hint.MAIN: "main",
+    Hint.ARTICLE: "article",
+    Hint.PANEL: "details",
+    Hint.LIST: "ul ol dl",
+    Hint.TABLE: "table",
+    Hint.CODE: "pre",
+    Hint.QUOTE: "blockquote",
+    Hint.HEADING: "h1 h2 h3 h4 h5 h6",
+}
+_WORDS = {
+    Hint.NAVIGATION: "nav navi navbar navigation menu menubar submenu megamenu mainmenu subnav"
+    " topnav sidenav breadcrumb breadcrumbs crumbs pagination pager paging pagenav toc skip"
+    " dropdown toolbar prev previous next navbox drawer offcanvas",
+    Hint.HEADER: "header masthead topbar logo announcement",
+    Hint.FOOTER: "footer foot contentinfo copyright colophon disclaimer disclosure",
+    Hint.SIDEBAR: "sidebar aside complementary rail side sidebox secondary",
+    Hint.RELATED: "related relatedposts recommended recommendation recommendations recirc"
+    " recirculation popular trending similar suggested suggestions recent latest outbrain taboola"
+    " yarpp crp readmore more also upsell upsells crosssell mostread",
+    Hint.SHARING: "share shares sharing sharedaddy social socials follow addthis addtoany likes"
+    " shariff print feedback helpful",
+    Hint.COMMENTS: "comment comments commentlist disqus respond kommentar kommentare",
+    Hint.PROMOTION: "ad ads adv advert advertisement advertising adsbygoogle sponsor sponsored dfp"
+    " promo promotion cta newsletter subscribe subscription signup optin donate paywall werbung",
+    Hint.OVERLAY: "modal popup popover dialog alertdialog lightbox tooltip toast",
+    Hint.CONSENT: "cookie cookies consent gdpr onetrust cookiebot cmplz didomi cmp cky cli borlabs"
+    " usercentrics osano truste cookiebanner cookieconsent",
+    Hint.CONTROL: "btn button buttons form search filter filters facet facets sort login actions"
+    " controls tools cart vote",
+    Hint.BYLINE: "meta byline author authors bio date time timestamp dateline postmeta tags"
+    " categories published views signature profile user avatar stats",
+    Hint.CAPTION: "caption credit credits gallery slideshow photo figure",
+    Hint.HIDDEN: "hidden hide sr visually visuallyhidden invisible nocontent",
+    Hint.MAIN: "main maincontent primary",
+    Hint.ARTICLE: "article post entry story hentry",
+    Hint.PROSE: "articlebody articletext entrycontent postcontent articlecontent postbody storybody"
+    " richtext markdown prose rte wysiwyg description texteditor bodytext postmessage usertext"
+    " cooked messagebody messagecontent blogcontent",
+    Hint.CARD: "card cards teaser tile excerpt carousel slider swiper slide widget",
+    Hint.PRODUCT: "product products price collection",
+    Hint.FORUM: "forum thread topic message reply answer question discussion postbit",
+    Hint.PANEL: "accordion faq faqs collapse collapsible tabpanel tab tabs",
+}
+_BY_TAG = {tag: hint.value for hint, tags in _TAGS.items() for tag in tags.split()}
+_BY_WORD = {word: hint.value for hint, words in _WORDS.items() for word in words.split()}
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# These classes tell of a state, a subject or a style, and not of the box itself.
+_NOT_A_KIND = re.compile(r"(?:has|no|not|with|without|is|tag|category|categories)[-_]|.*[:\[]")
+_NOT_DISPLAYED = re.compile(r"display: ?none|visibility: ?hidden")
+_HIDDEN = Hint.HIDDEN.value
+_NAME_LENGTH = 80
+
+
+def hints(box: Box) -> int:
+    found = _BY_TAG.get(box.tag, 0)
+    if "-" in box.tag:
+        found |= _name_hints(box.tag[:_NAME_LENGTH])
+    for attribute, value in box.attributes.items():
+        if attribute in ("class", "id", "role", "itemprop", "data-testid", "data-component"):
+            for name in (value or "").split():
+                found |= _name_hints(name[:_NAME_LENGTH])
+        elif (
+            attribute == "hidden"
+            or (attribute == "aria-hidden" and value == "true")
+            or (attribute == "style" and value and _NOT_DISPLAYED.search(value))
+        ):
+            found |= _HIDDEN
+    return found
+
+
+@lru_cache(maxsize=20_000)
+def _name_hints(name: str) -> int:
+    if _NOT_A_KIND.match(name):
+        return 0
+    found, before = 0, ""
+    for word in map(str.lower, _WORD.findall(name)):
+        found |= _BY_WORD.get(word, 0) | _BY_WORD.get(before + word, 0)
+        before = word
+    return found

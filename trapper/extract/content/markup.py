@@ -1,0 +1,102 @@
+"""Blocks as sanitised HTML."""
+
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+from operator import attrgetter
+
+import nh3
+
+from trapper.extract.content.addresses import IMAGES, LINK_SCHEMES, Addresses
+from trapper.extract.content.blocks import CELLS, HEADINGS, LINE_BREAK, Block, Box, Run
+
+_TEXT_BOXES = HEADINGS | CELLS | {"p", "li", "pre", "dt", "dd", "caption", "figcaption"}
+_SHAPES = _TEXT_BOXES | {"ul", "ol", "dl", "table", "tr", "blockquote", "figure"}
+_MAX_NESTING = 32
+
+_CLEANER = nh3.Cleaner(
+    attributes={
+        "*": {"dir"},
+        "a": {"href"},
+        "img": {"data-url", "alt"},
+        "li": {"value"},
+        "td": {"colspan", "rowspan"},
+        "th": {"colspan", "rowspan"},
+    },
+    url_schemes=set(LINK_SCHEMES),
+    url_relative="deny",
+)
+
+
+def sanitised_html(boxes: list[Box], blocks: list[Block], addresses: Addresses) -> str:
+    return _CLEANER.clean("".join(_pieces(boxes, blocks, addresses)))
+
+
+def _pieces(boxes: list[Box], blocks: list[Block], addresses: Addresses) -> Iterator[str]:
+    paths = _shape_paths(boxes)
+    opened: list[int] = []
+    previous = None
+    for block in blocks:
+        inline = _inline(block.runs, addresses)
+        if not inline.strip():
+            continue
+        path = paths[block.box]
+        while tuple(opened) != path[: len(opened)]:
+            yield f"</{boxes[opened.pop()].tag}>\n"
+        for index in path[len(opened) :]:
+            yield _start_tag(boxes, boxes[index])
+            opened.append(index)
+        box = boxes[block.box]
+        if block.is_row:
+            yield inline
+        elif path and boxes[path[-1]].tag in _TEXT_BOXES:
+            if path == previous:
+                yield "\n" if box.preformatted else "<br>"
+            yield inline
+        else:
+            yield f'<p dir="auto">{inline}</p>\n'
+        previous = path
+
+
+def _shape_paths(boxes: list[Box]) -> list[tuple[int, ...]]:
+    """For each box, the lists, tables, quotations and the like that it is in."""
+    paths: list[tuple[int, ...]] = [()] * len(boxes)
+    for index, box in enumerate(boxes):
+        path = paths[box.parent]
+        paths[index] = (*path, index) if box.tag in _SHAPES and len(path) < _MAX_NESTING else path
+    return paths
+
+
+def _start_tag(boxes: list[Box], box: Box) -> str:
+    parent = boxes[box.parent]
+    if box.tag == "li" and parent.tag == "ol":
+        return f'<li value="{box.number}">'
+    if box.tag == "tr" and parent.tag != "table":  # a selector picked the row alone
+        return "<table><tr>"
+    return f"<{box.tag}>" if box.tag in ("li", "tr", "pre") else f'<{box.tag} dir="auto">'
+
+
+def _inline(runs: list[Run], addresses: Addresses) -> str:
+    pieces = []
+    for href, linked in groupby(runs, attrgetter("href")):
+        inner = "".join([_run(run, addresses) for run in linked])
+        url = href and inner and addresses.link(href)
+        pieces.append(f'<a href="{escape(url)}">{inner}</a>' if url else inner)
+    return "".join(pieces)
+
+
+def _run(run: Run, addresses: Addresses) -> str:
+    if (node := run.node) is None:
+        html = escape(run.text, quote=False).replace(LINE_BREAK, "<br>")
+        for mark in run.marks:
+            html = f"<{mark}>{html}</{mark}>"
+        return html
+    attributes = node.attributes
+    if node.tag in CELLS:
+        columns, rows = (escape(attributes.get(name) or "") for name in ("colspan", "rowspan"))
+        spans = f' colspan="{columns or 1}" rowspan="{rows or 1}"' if columns or rows else ""
+        return f"<{node.tag}{spans}>"
+    if node.tag in IMAGES:
+        url = addresses.image(node)
+        return url and f'<img data-url="{escape(url)}" alt="{escape(attributes.get("alt") or "")}">'
+    return " ".join(f'<a href="{url}">{url}</a>' for url in map(escape, addresses.media(node)))

@@ -1,0 +1,68 @@
+"""The hash that says whether content has changed."""
+
+import re
+from collections.abc import Iterable
+from hashlib import sha256
+from unicodedata import normalize
+
+# Soft hyphens, zero-width spaces and direction marks.
+INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufeff"
+
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_BETWEEN_DIGITS = re.compile(r" (?=\d)(?<=\d )")
+_TRACKING = re.compile(
+    r"utm_.*|(?:pk|mtm|hsa|mc|oly|vero|itm|at|ns)_\w+|_(?:ga|gl|hs|_hs|nc_|_cf|_cft|_tn).*"
+    r"|(?:fb|g|d|ms|y|tt|tw|ir|ep)cl(?:k|ick)?id|[gw]braid|gad_\w+|gclsrc|srsltid|igsh(?:id)?"
+    r"|mkt_tok|hsctatracking|li_fat_id|s_kwcid|s_cid|cmpid|ocid|icid|xtor|wt[._]mc\w*|spm|trk"
+    r"|ref_(?:src|url)|adobe_mc|(?:php|j|asp)?sess(?:ion)?_?id\w*|cfid|cftoken"
+    r"|(?:visitor|anonymous|device|request|correlation|tracking)[_-]?id"
+    r"|_?(?:wp)?nonce|_?[cx]srf[_-]?(?:token)?|authenticity_token"
+    # A signed address names the same file whenever it expires.
+    r"|x-(?:amz|goog)-[\w-]+|expires|signature|key-pair-id|awsaccesskeyid"
+    r"|cb|cachebust(?:er)?|nocache|_",
+    re.IGNORECASE,
+)
+# Short names such as "sid" also number documents, so these go only with a random-looking value.
+_SESSION = re.compile(r"(?:s|sid|session|token|sig)=(?=[\d-]*+[a-z])[\w%.-]{24,}", re.IGNORECASE)
+_SESSION_IN_PATH = re.compile(r";(?:j|php)?sess(?:ion)?id=[^/;]*|/\(S\(\w+\)\)", re.IGNORECASE)
+# These pick a size or defeat a cache: the picture is the same.
+_RENDITION = re.compile(
+    r"w|h|q|s|width|height|quality|dpr|fit|fm|auto|resize|v|ver|version|t|ts|timestamp|rev|dpl"
+    r"|itok|oh|oe|ixlib|ixid|\d{9,}",
+    re.IGNORECASE,
+)
+
+
+def text_fingerprint(text: str, links: Iterable[str] = ()) -> str:
+    """SHA-256 of the words and link targets. White space counts only where it parts two digits."""
+    spaced = " ".join(_INVISIBLE.sub("", normalize("NFC", text)).split())
+    words = _BETWEEN_DIGITS.sub("\t", spaced).replace(" ", "")
+    return digest("\n".join([words, *map(link_identity, links)]))
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()
+
+
+def link_identity(url: str) -> str:
+    """The address without what names the visitor or the visit."""
+    if "?" not in url and ";" not in url and "(" not in url:
+        return url
+    return _without(_TRACKING, _SESSION_IN_PATH.sub("", url))
+
+
+def image_identity(url: str) -> str:
+    """The address without what picks a size. A script's parameters may pick the picture itself."""
+    names_file = re.search(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:[?&]|$)", url, re.IGNORECASE)
+    return _without(_RENDITION, url) if names_file else url
+
+
+def _without(names: re.Pattern[str], url: str) -> str:
+    address, mark, fragment = url.partition("#")
+    path, _, query = address.partition("?")
+    kept = "&".join(
+        pair
+        for pair in query.split("&")
+        if pair and not names.fullmatch(pair.partition("=")[0]) and not _SESSION.fullmatch(pair)
+    )
+    return f"{path}{'?' if kept else ''}{kept}{mark}{fragment}"

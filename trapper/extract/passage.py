@@ -1,0 +1,119 @@
+"""The part of a page that is tracked: its text, snippet, addresses and fingerprint."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+
+from trapper.errors import RowFailure
+from trapper.extract.content.addresses import IMAGES, Addresses
+from trapper.extract.content.blocks import CELLS, Block, Outline, outline
+from trapper.extract.content.main import main_content
+from trapper.extract.content.markup import sanitised_html
+from trapper.extract.content.phrases import between_phrases
+from trapper.extract.content.stamps import steady_text
+from trapper.extract.content.text import clean_text
+from trapper.extract.fingerprint import digest, image_identity, text_fingerprint
+from trapper.extract.snippet import as_document
+from trapper.scope import Scope
+
+
+class Passage:
+    """Each part is worked out when it is first asked for."""
+
+    def __init__(
+        self, page: Outline, blocks: list[Block], addresses: Addresses, *, automatic: bool
+    ) -> None:
+        self._page = page
+        self._blocks = blocks
+        self._addresses = addresses
+        self._automatic = automatic
+
+    @cached_property
+    def text(self) -> str:
+        return clean_text(self._page.boxes, self._blocks)
+
+    @cached_property
+    def snippet(self) -> str:
+        return as_document(sanitised_html(self._page.boxes, self._blocks, self._addresses))
+
+    @cached_property
+    def links(self) -> list[str]:
+        return list(dict.fromkeys(self._links_in_order))
+
+    @cached_property
+    def images(self) -> list[str]:
+        urls = (self._addresses.image(node) for node in self._embeds if node.tag in IMAGES)
+        return list(dict.fromkeys(filter(None, urls)))
+
+    @cached_property
+    def media(self) -> list[str]:
+        players = (node for node in self._embeds if node.tag not in IMAGES)
+        return list(dict.fromkeys(url for node in players for url in self._addresses.media(node)))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        words = "\n".join(map(self._words_that_count, self._blocks))
+        # A player's parameters set up each showing; its path names what is played.
+        players = (url.partition("?")[0] for url in self.media)
+        targets = [*self._links_in_order, *map(image_identity, self.images), *players]
+        return text_fingerprint(words, map(self._addresses.within_site, targets))
+
+    @cached_property
+    def page_hash(self) -> str:
+        """Shows an edit outside the passage, when it was not the user who left that part out."""
+        if not self._automatic:
+            return ""
+        return digest(" ".join([block.text for block in self._page.blocks if block.text]))
+
+    @cached_property
+    def _embeds(self) -> list[LexborNode]:
+        nodes = (run.node for block in self._blocks for run in block.runs if run.node is not None)
+        return [node for node in nodes if node.tag not in CELLS]
+
+    @cached_property
+    def _links_in_order(self) -> list[str]:
+        """With repeats: a link that is turned to a target that the page already had is an edit."""
+        urls: list[str] = []
+        for block in self._blocks:
+            for run in block.runs:
+                if run.href and (url := self._addresses.link(run.href)) and urls[-1:] != [url]:
+                    urls.append(url)
+        return urls
+
+    def _words_that_count(self, block: Block) -> str:
+        text = steady_text(block, self._page.boxes[block.box])
+        if block.is_row:  # the bars are markup, but an empty cell keeps the others in their columns
+            return " ".join(cell.strip() or "|" for cell in text.split("|"))
+        return text
+
+
+def read_passage(tree: LexborHTMLParser, url: str | None, scope: Scope) -> Passage:
+    """Find what `scope` asks for. The tree is left as it was."""
+    selector = scope.selector.strip()
+    body = tree.body or tree.root  # a frameset has no body
+    page = outline(_selected(tree, selector) if selector else [body] if body else [])
+
+    def content() -> list[int]:
+        return list(range(len(page.blocks))) if selector else main_content(page)
+
+    if (scope.opening + scope.middle + scope.closing).strip():
+        blocks = between_phrases(page, scope, content)
+    else:
+        blocks = [page.blocks[index] for index in content()]
+    return Passage(page, blocks, Addresses(tree, url), automatic=scope.automatic)
+
+
+def _selected(tree: LexborHTMLParser, selector: str) -> Iterator[LexborNode]:
+    """Every match that is not inside another."""
+    try:
+        matches = tree.css(selector)
+    except SelectolaxError:
+        raise RowFailure("bad_selector", f'"{selector}" is not a CSS selector') from None
+    if not matches:
+        raise RowFailure("selector_not_found", f'nothing on the page matches "{selector}"')
+    covered: set[int] = set()
+    for node in matches:
+        if node.mem_id not in covered:
+            covered.update(inner.mem_id for inner in node.traverse())
+            yield node
