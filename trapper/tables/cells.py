@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+LONG_CELLS = "Long cells"  # the sheet for text that is too long for one xlsx cell
 FORMULA_SIGNS = r"=+\-@＝＋－＠"
 # Apostrophes before a sign are guarded too, so that taking one off is always right.
 FORMULA = re.compile(rf"'*(?:[\t\r]|\s*[{FORMULA_SIGNS}])")

@@ -11,13 +11,14 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from trapper.errors import UsageError
-from trapper.tables.cells import cell_text
+from trapper.tables.cells import LONG_CELLS, cell_text
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
 MAX_CELL = 32_767  # in UTF-16 units
 PIECE = 16_000  # characters that always fit
 EXACT_NUMBERS = 10**15  # Excel rounds whole numbers from here on
+CONTINUED = f"… [the whole text is in the sheet “{LONG_CELLS}”]"
 
 
 class Sheets:
@@ -68,10 +69,6 @@ class Sheets:
             piece = text[start : start + PIECE]
             self.long_cells.write((self.sheet.name, self.row + 1, column + 1, piece))
         return text[:PIECE] + CONTINUED
-
-
-LONG_CELLS = "Long cells"
-CONTINUED = f"… [the whole text is in the sheet “{LONG_CELLS}”]"
 
 
 def is_exact_number(value: Any) -> bool:

@@ -1,0 +1,109 @@
+"""A user's file as lines of text, as often as they are needed."""
+
+import os
+import sys
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import IO, TextIO
+
+from trapper.errors import UsageError
+
+MAX_LINE = 5_000_000
+TOO_LONG = f"[not read: this line has more than {MAX_LINE:,} characters]"
+SAMPLE_BYTES = 4 << 20
+
+
+class InputFile:
+    """A file by its path. What can be read only once (`-`, a pipe, gzip) is copied to disk."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.name = "standard input" if path == "-" else path
+        self.suffix = os.path.splitext(path.lower().removesuffix(".gz"))[1]
+        with self.explaining():
+            if path == "-":
+                self.keep_copy(sys.stdin.buffer)
+            elif not os.path.isfile(path):
+                with open(path, "rb") as pipe:
+                    self.keep_copy(pipe)
+            if self.start(2) == b"\x1f\x8b":
+                self.unpack()
+
+    def keep_copy(self, stream: IO[bytes]) -> None:
+        from shutil import copyfileobj
+
+        self.path = scratch_file(self)
+        with open(self.path, "wb") as copy:
+            copyfileobj(stream, copy)
+
+    def unpack(self) -> None:
+        import gzip
+        import zlib
+
+        try:
+            with gzip.open(self.path) as packed:
+                self.keep_copy(packed)  # type: ignore[arg-type]
+        except (EOFError, zlib.error):
+            raise UsageError(f"{self.name}: the gzip file is damaged or cut off") from None
+
+    def start(self, size: int) -> bytes:
+        with open(self.path, "rb") as file:
+            return file.read(size)
+
+    @cached_property
+    def encoding(self) -> str:
+        from charset_normalizer import from_bytes
+
+        with open(self.path, "rb") as file:
+            sample = file.read(SAMPLE_BYTES) + file.readline(MAX_LINE)
+        guess = from_bytes(sample, preemptive_behaviour=False).best()
+        if guess is None:
+            raise UsageError(f"{self.name}: this is not a text file")
+        return "utf_8" if guess.encoding == "ascii" else guess.encoding
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise UsageError(f"{self.name}: cannot be read: {error.strerror or error}") from None
+        except UnicodeError:
+            with open(self.path, encoding=self.encoding, errors="replace") as text:
+                line = next((n for n, line in enumerate(text, 1) if "\ufffd" in line), 1)
+            cause = f"this is not {self.encoding} text, as the file's start is: save it as UTF-8"
+            raise UsageError(f"{self.name}, line {line}: {cause}") from None
+
+    @contextmanager
+    def open(self) -> Iterator[TextIO]:
+        with self.explaining(), open(self.path, encoding=self.encoding, newline="") as text:
+            if text.read(1) != "\ufeff":
+                text.seek(0)
+            yield text
+
+    def lines(self, limit: int = MAX_LINE) -> Iterator[str]:
+        """Lines with their ends. TOO_LONG stands for one that is over the limit."""
+        with self.open() as text:
+            read_line = partial(text.readline, limit + 2)
+            for line in iter(read_line, ""):
+                if len(line) > limit and len(line.rstrip("\r\n")) > limit:
+                    while line and not line.endswith(("\n", "\r")):
+                        line = read_line()
+                    line = TOO_LONG + "\n"
+                yield line
+
+
+def scratch_file(owner: object) -> str:
+    """The path of a private, empty file that lasts as long as `owner`."""
+    from tempfile import mkstemp
+
+    descriptor, path = mkstemp(prefix="trapper-")
+    os.close(descriptor)
+    weakref.finalize(owner, remove_scratch, path, os.getpid())
+    return path
+
+
+def remove_scratch(path: str, maker: int) -> None:
+    if os.getpid() == maker and os.path.exists(path):  # a forked worker leaves it alone
+        os.remove(path)
