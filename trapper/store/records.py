@@ -1,7 +1,7 @@
 """What a store holds. Times are ISO 8601 in UTC, as `2027-01-02T14:05:09.123456Z`."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from trapper.scope import Scope
 
@@ -85,3 +85,90 @@ class Check:
     last_modified: str = ""
     raw_hash: str = ""
     page_hash: str = ""  # all the page's text, inside the passage or not
+    failures_before: int = 0  # failed or gone checks in a row just before this one; set on commit
+
+    @property
+    def good(self) -> bool:
+        return self.outcome not in ("gone", "failed")
+
+
+@dataclass(slots=True)
+class Capture:
+    """A body that is not a version: a failed fetch, or an edit outside the passage."""
+
+    kind: Literal["failed", "outside"]
+    body: bytes
+    suffix: str
+    exchange: Exchange
+    reason: str = ""
+
+
+@dataclass(slots=True)
+class Entry:
+    """All that one row adds to the store."""
+
+    url: str
+    source: Source | None = None  # writes or rewrites source.json
+    record: Record | None = None  # a new version, with `files` by name
+    files: dict[str, bytes] = field(default_factory=dict)
+    media: dict[str, bytes] = field(default_factory=dict)  # by `layout.media_path`
+    capture: Capture | None = None
+    check: Check | None = None
+
+
+@dataclass(slots=True)
+class SourceState:
+    """What the index knows of one source."""
+
+    source: Source
+    folder: str
+    version: int = 0  # the current one
+    next_version: int = 1  # above `version + 1` when a record was damaged or lost
+    last_check: Check | None = None
+    last_good: Check | None = None  # the latest good check, if it saw the current version
+    failures: int = 0  # failed or gone checks in a row
+    image_tries: int = 0  # good checks of the current version: each was a chance for its images
+    # The rest describes the current version.
+    content_hash: str = ""
+    extractor: int = 0
+    scope: Scope = field(default_factory=Scope)
+    title: str = ""
+    kind: str = ""
+    first_saved: str = ""
+    accessed_on: str = ""
+    rendered: bool = False  # it has a rendered.html
+    missing_images: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Run:
+    """One writer's time with the store: `runs/<id>/run.json`."""
+
+    id: str
+    job: str
+    shard: tuple[int, int] | None
+    started: str
+    ended: str = ""
+    status: str = "running"  # then what the job said, or "cut short"
+    summary: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return dict(self.summary.get("counts", {}))
+
+    @property
+    def message(self) -> str:
+        return str(self.summary.get("message", ""))
+
+
+@dataclass(slots=True)
+class Hit:
+    """A version that a search found."""
+
+    url: str
+    version: int
+    current: bool
+    title: str
+    accessed_on: str
+    passage: str
+    matches: list[tuple[int, int]]  # start and end in `passage`

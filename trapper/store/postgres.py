@@ -1,0 +1,197 @@
+"""The index in PostgreSQL, in a schema named for the store, and locks that span machines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from threading import RLock
+from time import monotonic, sleep
+from typing import Any
+
+import psycopg
+from psycopg import errors
+from psycopg.conninfo import conninfo_to_dict
+
+from trapper.errors import TrapperError, UsageError
+from trapper.store.database import SCHEMA_VERSION, TABLE_NAMES, TABLES, Database, Lock, Locks, Row
+from trapper.store.errors import DamagedIndex, StoreUnwritable
+from trapper.store.identity import digest
+
+Connection = psycopg.Connection[tuple[Any, ...]]
+
+_TEXT = 'TEXT COLLATE "C"'
+# PostgreSQL's own text search forgets word order past 16,383 words, so phrases are found in `words`.
+_SCHEMA = [
+    *(table.format(text=_TEXT) for table in TABLES),
+    f"""CREATE TABLE versions (
+        folder {_TEXT} NOT NULL, version INTEGER NOT NULL, accessed_on {_TEXT} NOT NULL,
+        words {_TEXT} NOT NULL, terms TEXT[] COLLATE "C" NOT NULL, PRIMARY KEY (folder, version))""",
+    "CREATE INDEX ON versions USING gin (terms)",
+]
+_LONGEST_TERM = 100  # characters; an index entry must fit in a third of a page
+# Either side notices within about 30 seconds that the other's machine has gone.
+_CLIENT = {
+    "connect_timeout": "10",
+    "keepalives_idle": "15",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "30000",
+    "application_name": "trapper",
+    "client_encoding": "UTF8",
+}
+_SERVER = (
+    "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+)
+_DAMAGED = (
+    errors.UndefinedTable,
+    errors.UndefinedColumn,
+    errors.DataCorrupted,
+    errors.IndexCorrupted,
+)
+_UNWRITABLE = (errors.ReadOnlySqlTransaction, errors.InsufficientPrivilege, errors.DiskFull)
+
+
+class PostgresDatabase(Database):
+    def __init__(self, url: str, store_id: str) -> None:
+        url = re.sub(r"^\w+\+\w+://", "postgresql://", url)
+        try:
+            given = conninfo_to_dict(url)
+        except (psycopg.Error, ValueError):
+            given = None  # libpq's own message may quote the password
+        # An unescaped @ or / in a password puts a piece of it where the host, port or name is.
+        if given is None or re.search(r"[@/].*@", url.partition("://")[2].partition("?")[0]):
+            raise UsageError(
+                "--catalog is not a valid PostgreSQL URL. Percent-encode any @, /, ? or % in the "
+                "password, or give it in PGPASSWORD."
+            )
+        self._settings: dict[str, Any] = {**_CLIENT, **given}
+        self._name = f"{given.get('host', '')}:{given.get('port', 5432)}/{given.get('dbname', '')}"
+        self._store_id = store_id
+        self._schema = f"trapper_{store_id}_{SCHEMA_VERSION}"
+        self._reading, self._writing = RLock(), RLock()
+        self._reader: Connection | None = None
+        self._writer: Connection | None = None
+
+    def connect(self) -> Connection:
+        connection = psycopg.connect(autocommit=True, **self._settings)
+        connection.execute(f"SET search_path = {self._schema}; SET jit = off; {_SERVER}")
+        return connection
+
+    def lock_key(self, name: str) -> int:
+        return int(digest(f"{self._store_id}/{name}")[:15], 16)
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except psycopg.Error as error:
+            said = str(error).strip().partition("\n")[0]
+            message = f"Cannot use the PostgreSQL catalog at {self._name}: {said}"
+            if isinstance(error, _DAMAGED):
+                raise DamagedIndex(message) from None
+            raise (StoreUnwritable if isinstance(error, _UNWRITABLE) else TrapperError)(
+                message
+            ) from None
+
+    def rows(self, sql: str, parameters: Row = ()) -> list[Row]:
+        with self._reading, self.explained():
+            if self._reader is None or self._reader.closed:
+                self._reader = self.connect()
+            # Never prepared: the best plan for a search depends on how common its words are.
+            cursor = self._reader.execute(sql.replace("?", "%s"), parameters, prepare=False)
+            return list(cursor.fetchall())
+
+    @property
+    def _connection(self) -> Connection:
+        assert self._writer, "writes belong in a transaction"
+        return self._writer
+
+    @contextmanager
+    def transaction(self, *, alone: bool = False) -> Iterator[None]:
+        with self._writing, self.explained():
+            if self._writer is None or self._writer.closed:
+                self._writer = self.connect()
+            with self._writer.transaction():
+                lock = "pg_advisory_xact_lock" if alone else "pg_advisory_xact_lock_shared"
+                self._writer.execute(f"SELECT {lock}(%s)", [self.lock_key("index")])
+                yield
+
+    def write(self, sql: str, rows: Sequence[Row]) -> None:
+        self._connection.cursor().executemany(sql.replace("?", "%s"), rows)
+
+    def add_versions(self, rows: Sequence[tuple[str, int, str, bytes]]) -> None:
+        sql = """INSERT INTO versions VALUES (?, ?, ?, ?, string_to_array(?, ' '))
+            ON CONFLICT DO NOTHING"""
+        if rows:
+            self.write(sql, [(*row[:3], *_searchable(row[3].decode().split())) for row in rows])
+
+    def matching(self, phrases: list[list[str]]) -> tuple[str, list[Any]]:
+        terms = _searchable([word for phrase in phrases for word in phrase])[1]
+        exact = [
+            _searchable(phrase)[0]
+            for phrase in phrases
+            if len(phrase) > 1 or len(phrase[0]) >= _LONGEST_TERM
+        ]
+        conditions = ["terms @> string_to_array(?, ' ')", *["strpos(words, ?) > 0"] * len(exact)]
+        return " AND ".join(conditions), [terms, *exact]
+
+    def clear(self) -> None:
+        execute = self._connection.execute
+        if execute("SELECT to_regnamespace(%s)", [self._schema]).fetchall() == [(None,)]:
+            for statement in (f"CREATE SCHEMA {self._schema}", *_SCHEMA):
+                execute(statement)
+        # Not TRUNCATE, which would make readers wait.
+        for name in TABLE_NAMES:
+            execute(f"DELETE FROM {name}")
+
+    def discard(self) -> None:
+        with self.transaction(alone=True):
+            self._connection.execute(f"DROP SCHEMA IF EXISTS {self._schema} CASCADE")
+
+    def close(self) -> None:
+        with self._writing, self._reading:
+            for connection in (self._reader, self._writer):
+                if connection:
+                    connection.close()
+
+
+def _searchable(words: list[str]) -> tuple[str, str]:
+    """The words in order, and the distinct ones."""
+    return f" {' '.join(words)} ", " ".join({word[:_LONGEST_TERM] for word in set(words)})
+
+
+class AdvisoryLocks(Locks):
+    """Each lock has a connection of its own, and goes when that does."""
+
+    def __init__(self, database: PostgresDatabase) -> None:
+        self._database = database
+
+    def take(self, name: str, wait: float) -> Lock | None:
+        deadline, key = monotonic() + wait, self._database.lock_key(name)
+        with self._database.explained():
+            connection = self._database.connect()
+            while connection.execute("SELECT pg_try_advisory_lock(%s)", [key]).fetchall() != [
+                (True,)
+            ]:
+                if monotonic() >= deadline:
+                    connection.close()
+                    return None
+                sleep(0.05)
+        return _AdvisoryLock(self._database, connection)
+
+    def is_held(self, name: str) -> bool:
+        sql = "SELECT pg_try_advisory_xact_lock_shared(?)"
+        return not self._database.rows(sql, [self._database.lock_key(name)])[0][0]
+
+
+class _AdvisoryLock(Lock):
+    def __init__(self, database: PostgresDatabase, connection: Connection) -> None:
+        self._database, self._connection = database, connection
+
+    def confirm(self) -> None:
+        with self._database.explained():
+            self._connection.execute("SELECT 1")
+
+    def release(self) -> None:
+        # Closing alone frees the lock a moment later, and the next run may be quicker than that.
+        with suppress(psycopg.Error), closing(self._connection):
+            self._connection.execute("SELECT pg_advisory_unlock_all()")
