@@ -1,0 +1,45 @@
+"""LinkedIn. A post's link names its author, but not whether that is a person or a company."""
+
+import re
+
+from trapper.links.lookup import (
+    Lookup,
+    read_schema_author,
+)
+from trapper.links.platform import Account, Platform, Post, Reading, Short, Site, Wrapped
+from trapper.links.url import Url
+
+NAME = re.compile(r"[\w&'.-]*[\w-]")
+
+
+def read_url(url: Url) -> Reading:
+    if len(url.sub) > 2:
+        return Site()
+    match url.words:
+        case ["redir", "redirect"] | ["safety", "go"]:
+            return Wrapped(url.param("url"))
+        case ["slink"] if url.param("code"):
+            return Short(anywhere=True)
+        case ["in" | "company" | "school" | "showcase" as space, text, *_] if name := NAME.match(
+            text
+        ):
+            return Account(f"linkedin.com/{space}/{name[0]}")
+        case (
+            ["feed", "update", id, *_]
+            | ["embed", "feed", "update", id]
+            | ["pulse" | "posts", id, *_]
+        ):
+            return Post("post", id)
+    return None
+
+
+def lookups(post: Post, url: Url) -> list[Lookup]:
+    return [Lookup(f"https://www.linkedin.com{url.path}", read_schema_author)]
+
+
+def wall(url: Url) -> str:
+    walls = ("authwall", "checkpoint", "login", "signup", "uas")
+    return "login_wall" if url.words and url.words[0] in walls else ""
+
+
+PLATFORM = Platform("linkedin", ("linkedin.com",), read_url, lookups, wall=wall)
