@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from selectolax.lexbor import LexborNode
 
 from trapper.extract.metadata.dates import find_dates
 from trapper.extract.metadata.names import OPENER, declared_names, written_names
-from trapper.extract.metadata.nodes import Line, Piece, hints, lines_within
+from trapper.extract.metadata.nodes import Line, Piece, ancestors, hints, lines_within
 from trapper.extract.metadata.page import Page
-from trapper.extract.metadata.surroundings import Surroundings
+from trapper.extract.metadata.surroundings import PROSE, Surroundings
 
 AUTHOR_TAGS = (
     "author", "article:author", "dc.creator", "dcterms.creator", "parsely-author",
@@ -24,33 +25,42 @@ _MARKED = (
 _BY_WITHIN = re.compile(r"(?:^|\s)(?:by|von|par|por|door|przez|oleh)(?::?\s|:?$)", re.IGNORECASE)
 _OTHER_CREDIT = re.compile(
     r"photo|foto|image|bild|illustrat|review|edited|check|powered|sponsor|present|design|translat"
-    r"|sort|filter|shop|browse|trusted|used|sold|music|inspired|approved|updated by",
+    r"|sort|filter|shop|browse|trusted|used|sold|music|inspired|approved|updated by|last (?:post|repl)",
     re.IGNORECASE,
 )
+_NOT_A_PERSON = re.compile(r"categor|authori[tzs]|date|time|desc|role|job|position|social|review")
+_WRITTEN = re.compile(r"\b(?:written|posted|published)\b", re.IGNORECASE)
+_TOPIC = re.compile(r"/(?:categor(?:y|ies)|kategorie|tags?|topics?)/")
+_FIRM = re.compile(r"\b(?:GmbH|AG|Inc|Ltd|LLC)\b")
 _JOINER = re.compile(r"[,&]|,? ?(?:and|und|et|y|e|и)")
-_PROFILE = re.compile(r"/(?:authors?|autor(?:en)?|auteurs?|profiles?|members?|users?|u|people)/")
+_PROFILE = re.compile(
+    r"/(?:authors?|autor(?:en)?|auteurs?|profiles?|members?|users?|u|people|by)/."
+)
 
 
 def find_author(page: Page, surroundings: Surroundings) -> str:
     """Return the authors' names joined by "; ". The site's own name is the last resort."""
     site: list[str] = []
     for names in _candidates(page, surroundings):
-        if people := [name for name in names if not page.is_site(name)]:
+        if people := [name for name in names if not (page.is_site(name) or _FIRM.search(name))]:
             return "; ".join(people)
         site = site or names
     return "; ".join(site)
 
 
 def _candidates(page: Page, surroundings: Surroundings) -> Iterator[list[str]]:
-    yield declared_names(page.tag_values("citation_author"))
+    yield declared_names(page.tag_values("citation_author"), one_each=True)
     for work in page.graph.works:
         yield declared_names(page.graph.values(work, "author"))
     for key in AUTHOR_TAGS:
         yield declared_names(page.tag_values(key))
-    nearby = surroundings.nearby
-    for line, following in zip(nearby, [*nearby[1:], None], strict=False):
-        if (names := _introduced(line, following)) and surroundings.owns(line.pieces[0].element):
-            yield names
+    for rank, stretch in enumerate(surroundings.stretches()):
+        for line, following in zip_longest(stretch, stretch[1:]):
+            names = _introduced(line, following) if len(line.text) <= PROSE else []
+            if not names and rank < 2 and len(line.text) <= PROSE // 2:
+                names = _profiled(page, line)
+            if names and surroundings.owns(line.pieces[0].element):
+                yield names
     for node in surroundings.marked(_MARKED):
         yield _marked_names(node)
     for key in ("twitter:label1", "twitter:label2"):
@@ -63,18 +73,34 @@ def _introduced(line: Line, following: Line | None) -> list[str]:
     before = ""
     for index, piece in enumerate(line.pieces):
         opener = OPENER.match(piece.text)
+        if opener and before[-1:] and before[-2].islower() and len(before) > 60:
+            return []  # the middle of a sentence
         if opener and opener[0].strip().lower() in ("di", "da", "de", "av", "af", "text"):
             opener = opener if opener.end() == len(piece.text) and not index else None
         if not opener and (opener := _BY_WITHIN.search(piece.text)):
             lead = before + piece.text[: opener.start()]
-            if len(opener[0]) < len(piece.text) and not next(find_dates(lead), None):
+            if not (_WRITTEN.search(lead) or next(find_dates(lead), None)):
                 opener = None
         if opener and not _OTHER_CREDIT.search((before + piece.text[: opener.end()])[-25:]):
             rest = line.pieces[index + 1 :]
             if text := piece.text[opener.end() :]:
                 rest.insert(0, Piece(text, piece.element))
-            return _leading_names(rest or (following.pieces if following else []))
+            if not rest and following and not index:
+                rest = following.pieces
+            return _leading_names(rest)
         before += piece.text + " "
+    return []
+
+
+def _profiled(page: Page, line: Line) -> list[str]:
+    """Return the names that link to a writer's profile."""
+    for index, piece in enumerate(line.pieces):
+        for node in (piece.element, *ancestors(piece.element, 2)):
+            href = node.attrs.sget("href") if node.tag == "a" else ""
+            if _PROFILE.search(href) and ("//" not in href or page.host in href):
+                return (
+                    [] if _OTHER_CREDIT.search(line.text) else _leading_names(line.pieces[index:])
+                )
     return []
 
 
@@ -85,7 +111,11 @@ def _leading_names(pieces: list[Piece]) -> list[str]:
     for piece in pieces:
         if _JOINER.fullmatch(piece.text):
             expected = True
-        elif expected and (found := written_names(piece.text, linked=_is_profile(piece.element))):
+        elif (
+            expected
+            and not _is_topic(piece.element)
+            and (found := written_names(piece.text, linked=_is_profile(piece.element)))
+        ):
             if names and (piece.element.tag != pieces[0].element.tag or " " not in found[0]):
                 break
             names += found
@@ -95,20 +125,26 @@ def _leading_names(pieces: list[Piece]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def _is_topic(element: LexborNode) -> bool:
+    return element.tag == "a" and bool(_TOPIC.search(element.attrs.sget("href")))
+
+
 def _is_profile(element: LexborNode) -> bool:
     names = hints(element)
     return element.tag == "a" or "author" in names or "name" in names or "fn" in names.split()
 
 
 def _marked_names(node: LexborNode) -> list[str]:
-    if node.tag == "meta":
+    if node.tag == "meta" or _NOT_A_PERSON.search(hints(node)):
         return []
     if named := node.css_first('meta[itemprop="name"]'):
         return declared_names([named.attrs.sget("content")])
     shown = lines_within(node.css_first('[itemprop="name"],.fn,[class*="name"]') or node)
-    for line, following in zip(shown[:3], [*shown[1:], None], strict=False):
+    for line, following in zip_longest(shown[:3], shown[1:3]):
         if names := _introduced(line, following):
             return names
-    if not shown or _OTHER_CREDIT.search(shown[0].text[:25]):
+    if not shown or _OTHER_CREDIT.search(shown[0].text[:25]) or len(shown[0].text) > PROSE:
+        return []
+    if _NOT_A_PERSON.search(hints(shown[0].pieces[0].element)):
         return []
     return _leading_names(shown[0].pieces)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from trapper.extract.metadata.dates import find_dates
+from trapper.extract.metadata.months import month_number
 from trapper.extract.metadata.values import letters
 
 LONGEST_NAME = 70
@@ -28,34 +29,39 @@ OPENER = re.compile(
     re.IGNORECASE,
 )
 _END = re.compile(
-    r"\s[-–—/]\s|[|•·»›©\[]|\s\(|\s@|\s(?:on|am|in|at|le|el|em|op|for|für|from|um|vom)\s"
+    r"\s[-–—/]\s|[|•·»›©\[]|\s@|\s(?:on|am|in|at|le|em|op|for|from|um|vom|IN|ON)(?:\s|$)"
     r"|\b(?:[Ll]ast\s)?(?:[Uu]pdated|[Pp]ublished|[Pp]osted|[Rr]eviewed|[Ee]dited|[Aa]ktualisiert)\b"
-    r"|\s\d+\s"
+    r"|\s\d+(?:\s|$)|\s(?:[Ii]llustration|[Ff]oto|[Pp]hoto)\w*\b"
 )
-_BETWEEN = re.compile(r"\s?[,;،、]\s?(?:(?:and|und|et)\s)?|\s(?:and|und|et|och|og|и|&|\+)\s")
+_COMMA = re.compile(r"[,，،、]\s?(?:(?:and|und|et|&)\s)?")
+_INVERTED = re.compile(r"[^\s\u0600-\u06ff\u3000-\ud7af]+, \S+(?: \S+)?")  # "Curie, Marie"
+_AND = re.compile(r"\s(?:and|und|et|och|og|и|e|y|i|en|&|\+)\s")
+_ASIDE = re.compile(r"\s\([^()]*\)?")
 _ROLE = re.compile(
     r"\b(?:editor|writer|reporter|correspondent|contributor|columnist|director|manager|founder"
     r"|ceo|cto|president|analyst|specialist|expert|producer|professor|journalist|redakteur(?:in)?"
     r"|korrespondent(?:in)?|head of|engineer|officer|strategist)\b",
     re.IGNORECASE,
 )
-_SUFFIX = re.compile(r"(?:[JS]r|Ph\.?D|M\.?D|Inc|Ltd|LLC|II+)\.?")
+_SUFFIX = re.compile(r"(?:[JS]r|Ph\.?D|M\.?D|[BM]Sc|Esq|Inc|Ltd|[A-Z]{2,5})\.?")
 _NOT_A_NAME = re.compile(
-    r"://|^www\.|^/|\S@\S+\.|[<>{}=%?!:]|^[\W\d_]*$|^[0-9a-f-]{20,}$"
+    r"://|www\.|\.com/|^/|\S@\S+\.|[<>{}=%?!:]|^[\W\d_]*$|^[0-9a-f-]{20,}$"
     r"|^(?:admin(?:istrator)?|webmaster|unknown|anonymous|authors?|autor|user|guest|by|n/a|name"
-    r"|super user|default|share|follow|home|about|contact|more|posts?|profile|e-?mail|twitter)$"
+    r"|super user|publisher|default|share|follow|home|about|contact|more|posts?|profile|e-?mail|twitter)$"
     r"|\b(?:about the|all posts|view all|read more|comments?|min read|log ?in|sign in|ago)\b",
     re.IGNORECASE,
 )
 _PARTICLES = frozenset(
     {"de", "del", "della", "der", "den", "van", "von", "da", "das", "do", "dos", "di", "du", "la",
      "le", "al", "el", "bin", "ibn", "ben", "zu", "ter", "y", "e", "of", "the", "i", "staff",
-     "team"}
+     "team", "&", "and"}
 )  # fmt: skip
 
 
-def declared_names(values: Iterable[str]) -> list[str]:
+def declared_names(values: Iterable[str], *, one_each: bool = False) -> list[str]:
     """Return the names in a field that is meant to hold nothing else."""
+    if one_each:
+        return _distinct(value for value in values if _may_be_name(value))
     return _distinct(name for value in values for name in _names(value))
 
 
@@ -64,6 +70,8 @@ def written_names(text: str, *, linked: bool = False) -> list[str]:
     names = []
     for name in _names(text):
         if not (_looks_like_name(name) or (linked and len(name.split()) <= 2)):
+            break
+        if month_number(name) and len(name) > 4:
             break
         names.append(name)
     return _distinct(names)
@@ -75,19 +83,31 @@ def _names(text: str) -> list[str]:
         text = text[opener.end() :]
     if date := next(find_dates(text), None):
         text = text[: date.start] + " "
+    text = _ASIDE.sub("", _END.split(text, maxsplit=1)[0])
+    return [name for group in text.split(";") for name in _listed(group) if _may_be_name(name)]
+
+
+def _listed(text: str) -> list[str]:
+    """Split at commas and "and", stopping where a job or a place follows the names."""
+    parts = [name for part in _COMMA.split(text) if (name := part.strip(" ,:-–—/@*"))]
+    if len(parts) == 2 and " " not in parts[0] and _INVERTED.fullmatch(", ".join(parts)):
+        return [", ".join(parts)]
     names: list[str] = []
-    for part in _BETWEEN.split(_END.split(text, maxsplit=1)[0]):
-        name = part.strip(" ,;:-–—/@*")
-        if names and _SUFFIX.fullmatch(name):
-            names[-1] += f", {name}"
-        elif names and _ROLE.search(name):
+    for part in parts:
+        spaced = bool(names) and " " in names[-1]
+        if spaced and _SUFFIX.fullmatch(part):
+            names[-1] += f", {part}"
+        elif (names and _ROLE.search(part)) or (spaced and " " not in part):
             break
-        elif 1 < len(name) <= LONGEST_NAME and not _NOT_A_NAME.search(name):
-            names.append(name)
-    # "Curie, Marie" is one person.
-    if len(names) == 2 and " " not in names[0] and f"{names[0]}, {names[1]}" in text:
-        return [", ".join(names)]
+        else:
+            # "Ann Lee and Bo Chen" are two, but "Morgan & Morgan" and "Ortega y Gasset" are one.
+            sides = _AND.split(part)
+            names += sides if all(" " in side for side in sides) else [part]
     return names
+
+
+def _may_be_name(name: str) -> bool:
+    return 1 < len(name) <= LONGEST_NAME and not _NOT_A_NAME.search(name)
 
 
 def _looks_like_name(name: str) -> bool:

@@ -26,10 +26,7 @@ class Line(NamedTuple):
     """The texts of one block, as a reader sees them side by side."""
 
     pieces: list[Piece]
-
-    @property
-    def text(self) -> str:
-        return " ".join(piece.text for piece in self.pieces)
+    text: str
 
 
 def ancestors(node: LexborNode, most: int = 40) -> Iterator[LexborNode]:
@@ -41,9 +38,12 @@ def ancestors(node: LexborNode, most: int = 40) -> Iterator[LexborNode]:
 
 def hints(node: LexborNode) -> str:
     """Return the names that a page's maker gave an element."""
-    attributes = node.attrs
-    names = f"{attributes.sget('class')} {attributes.sget('id')} {attributes.sget('itemprop')}"
-    return names[:400].lower()
+    get = node.attributes.get
+    return f"{get('class') or ''} {get('id') or ''} {get('itemprop') or ''}"[:400].lower()
+
+
+def _line(pieces: list[Piece]) -> Line:
+    return Line(pieces, " ".join([piece.text for piece in pieces]))
 
 
 def lines_within(node: LexborNode, steps: int = 120) -> list[Line]:
@@ -67,11 +67,12 @@ def lines(
     for _ in range(steps):
         tag, following = node.tag, None
         if tag == "-text":
-            if (text := tidy(node.text_content or "")) and (parent := node.parent):
+            raw = node.text_content or " "
+            if not raw.isspace() and (text := tidy(raw)) and (parent := node.parent):
                 pieces.append(Piece(text, parent))
         else:
             if pieces and tag not in INLINE and tag != "-comment":
-                yield Line(pieces[::order])
+                yield _line(pieces[::order])
                 pieces = []
             if enter and tag not in UNSEEN and not (skip and skip(node)):
                 following = node.last_child if backwards else node.first_child
@@ -82,4 +83,4 @@ def lines(
             break
         node = following
     if pieces:
-        yield Line(pieces[::order])
+        yield _line(pieces[::order])

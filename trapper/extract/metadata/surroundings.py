@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -10,89 +11,149 @@ from trapper.extract.metadata.nodes import Line, ancestors, hints, lines
 from trapper.extract.metadata.page import Page
 
 PROSE = 160  # a longer line is a paragraph
+CARD = 700  # a longer block is more than a teaser
+CLOSE_LINES = 6
 MOST_MARKED = 40
 
 _FOREIGN_TAGS = frozenset({"nav", "figcaption", "blockquote", "dialog", "del"})
 _FOREIGN = re.compile(
-    r"(?<!has-)(?<!with-)(?<!no-)(?:comment(?!ary)|kommentar|related|recommend|sidebar|teaser"
-    r"|popular|trending|recent|latest|newsletter|cookie|testimonial|caption|credit|copyright"
-    r"|reviews|navbar|navigation|dropdown|menu|masthead|topbar|top-bar|lastpost|current-?date"
-    r"|today|disqus|respond|site-footer|more-|-more|next|prev(?!iew))"
+    r"comment(?!ar[yi])|kommentar|related|recommend|sidebar|widget-area|popular|trending|recent"
+    r"|latest|newsletter|cookie|testimonial|credit|copyright|reviews|navbar|navigation"
+    r"|dropdown|menu|masthead|top-?bar|last-?post|current-?date|today|disqus|respond|site-footer"
+    r"|(?:^|\s|wp-|image.|photo.)caption\b|swiper|carousel|slider|next|prev(?!iew)"
 )
-_CONTENT_CLASS = re.compile(r"\b(?:category|tag)-\S+")
-_HEADINGS = "h2 a[href],h3 a[href],h4 a[href],a[href] h2,a[href] h3,a[href] h4"
+# Classes that say what an element has or is filed under, not what it is.
+_NOT_ITS_ROLE = re.compile(r"\b(?:has|with|(?:category|tag|no|layout)[-_])\S*|sidebar-wrap")
+_LINKED_HEADING = (
+    'h2>a[href],h3>a[href],h4>a[href],[class*="title"]>a[href],a[href] h2,a[href] h3,a[href] h4'
+)
 
 
 class Surroundings:
     def __init__(self, page: Page, headline: LexborNode | None) -> None:
         self.page = page
         self.headline = headline
-        above = [headline, *ancestors(headline, 80)] if headline else []
-        self._levels = {node.mem_id: level for level, node in enumerate(above)}
+        self._spine = [headline, *ancestors(headline, 80)] if headline else []
+        self._levels = {node.mem_id: level for level, node in enumerate(self._spine)}
         self._distances: dict[int, int | None] = {}
+        self._cards: dict[int, bool] = {}
+        self._below: list[Line] = []
+        self._walk = lines(headline, 1200, _is_foreign) if headline else iter(())
+
+    def below(self, count: int, paragraphs: int = 3) -> Iterator[Line]:
+        """Yield up to `count` lines under the headline, ending early after some paragraphs."""
+        for index in range(count):
+            if index == len(self._below):
+                self._below.extend(islice(self._walk, 1))
+            if index == len(self._below) or not paragraphs:
+                return
+            paragraphs -= len(self._below[index].text) > PROSE
+            yield self._below[index]
 
     @cached_property
-    def nearby(self) -> list[Line]:
-        """The short lines under the headline, up to the text itself, then those just above it."""
+    def above(self) -> list[Line]:
+        """The last few lines before the headline, in reading order."""
         if self.headline is None:
             return []
-        below, paragraphs = [], 0
-        for line in lines(self.headline, 400, _is_foreign):
-            if len(line.text) <= PROSE:
-                below.append(line)
-            else:
-                paragraphs += 1
-            if paragraphs > 2 or len(below) >= 20:
-                break
-        walk = lines(self.headline, 80, _is_foreign, backwards=True)
-        above = [line for line, _ in zip(walk, range(5), strict=False) if len(line.text) <= PROSE]
-        return below[:6] + above + below[6:]
+        return list(islice(lines(self.headline, 60, _is_foreign, backwards=True), 4))[::-1]
+
+    def stretches(self) -> Iterator[list[Line]]:
+        """Yield the runs of lines where a byline or date may be, the likeliest first."""
+        if self.page.is_index:
+            yield list(self.below(2))
+            return
+        yield list(self.below(CLOSE_LINES))
+        yield self.above
+        yield list(self.below(20))[CLOSE_LINES - 1 :]
 
     def marked(self, selector: str) -> Iterator[LexborNode]:
         """Yield the page's own elements that match, those closest to the headline first."""
-        found = []
-        for node in (self.page.tree.body or self.page.tree).css(selector)[:MOST_MARKED]:
-            distance = self.distance(node)
-            if distance is not None and node.mem_id not in self._levels and node.tag != "body":
-                found.append((distance, node))
+        if self.page.is_index or (body := self.page.tree.body) is None:
+            return
+        found = [
+            (distance, node)
+            for node in body.css(selector)[:MOST_MARKED]
+            if node.tag != "body"
+            and node.mem_id not in self._levels
+            and (distance := self._distance(node)) is not None
+        ]
         found.sort(key=lambda pair: pair[0])
-        return (node for _, node in found if not self.in_teaser(node))
+        listed = set()
+        for distance, node in found:
+            # One teaser gives away the rest of its list.
+            kind = (distance, node.tag, node.attrs.get("class"))
+            if self._in_teaser(node):
+                listed.add(kind)
+            elif kind not in listed:
+                yield node
 
     def owns(self, node: LexborNode) -> bool:
-        return self.distance(node) is not None and not self.in_teaser(node)
+        """Tell whether `node` speaks of this page, and not of a comment, a teaser or the site."""
+        return self._distance(node) is not None and not self._in_teaser(node)
 
-    def distance(self, node: LexborNode) -> int | None:
-        """Count the levels from the headline up to an element that also holds `node`.
-
-        Return None if `node` is in a comment, a menu, a side bar or the like.
-        """
-        path = []
-        distance: int | None = len(self._levels)
+    def _distance(self, node: LexborNode) -> int | None:
+        """Count the levels from the headline up to an element that also holds `node`."""
+        path: list[LexborNode] = []
+        distance: int | None = len(self._spine)
         for step in (node, *ancestors(node)):
-            key = step.mem_id
-            if key in self._levels or key in self._distances:
-                distance = self._levels.get(key, self._distances.get(key))
+            if (key := step.mem_id) in self._distances:
+                distance = self._distances[key]
                 break
-            path.append(key)
+            if key in self._levels or (step.tag == "main" and not self._spine):
+                distance = self._levels.get(key, 0)
+                break
+            path.append(step)
             if _is_foreign(step):
                 distance = None
                 break
-        self._distances.update(dict.fromkeys(path, distance))
+        if distance and path and self._in_masthead(path[-1], distance):
+            distance = None
+        self._distances.update((step.mem_id, distance) for step in path)
         return distance
 
-    def in_teaser(self, node: LexborNode) -> bool:
-        """Tell whether `node` is on a card that links to another page by its heading."""
-        for above in ancestors(node, 4):
-            if above.mem_id in self._levels:
+    def _in_masthead(self, branch: LexborNode, level: int) -> bool:
+        """Tell whether `branch` comes before the content, where sites show today's date."""
+        content = self._spine[level - 1].mem_id
+        past_menu = any(node.tag in ("article", "main") for node in self._spine[:level])
+        in_article = any(node.tag in ("article", "main") for node in self._spine[level:])
+        sibling: LexborNode | None = branch
+        for _ in range(200):
+            if sibling is None:
                 break
-            for link in above.css(_HEADINGS)[:1]:
-                if len(link.text().split()) > 3:
-                    return True
+            if sibling.mem_id == content:
+                return past_menu and not in_article
+            past_menu = past_menu or sibling.tag in ("nav", "header")
+            sibling = sibling.next
+        return False
+
+    def _in_teaser(self, node: LexborNode) -> bool:
+        for above in ancestors(node, 5):
+            if (key := above.mem_id) in self._levels:
+                break
+            if key not in self._cards:
+                self._cards[key] = _is_card(above)
+            if self._cards[key]:
+                return True
         return False
 
 
+def _is_card(node: LexborNode) -> bool:
+    """Tell whether `node` is a short block that links to another page by its heading."""
+    link = node.css_first(_LINKED_HEADING)
+    if link is None or "#" in link.attrs.sget("href") or len(link.text()[:200].split()) < 4:
+        return False
+    return len(node.text(strip=True)) < CARD
+
+
+def in_furniture(node: LexborNode) -> bool:
+    """Tell whether `node` is in a menu, a side bar or the like."""
+    return any(map(_is_foreign, (node, *ancestors(node, 3))))
+
+
 def _is_foreign(node: LexborNode) -> bool:
-    if node.tag in _FOREIGN_TAGS:
-        return True
-    names = hints(node)
-    return bool(_FOREIGN.search(names) and _FOREIGN.search(_CONTENT_CLASS.sub("", names)))
+    return node.tag in _FOREIGN_TAGS or _names_foreign(hints(node))
+
+
+@lru_cache(maxsize=4096)
+def _names_foreign(names: str) -> bool:
+    return bool(_FOREIGN.search(names) and _FOREIGN.search(_NOT_ITS_ROLE.sub("", names)))

@@ -7,20 +7,22 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from trapper.extract.metadata.nodes import INLINE, UNSEEN, hints
+from trapper.extract.metadata.nodes import INLINE, UNSEEN, hints, lines_within
 from trapper.extract.metadata.page import Page
+from trapper.extract.metadata.surroundings import in_furniture
 from trapper.extract.metadata.values import tidy, words
 
 LONGEST_TITLE = 400
 MOST_HEADINGS = 30
-AGREEMENT = 0.3  # the share of words that a headline must have in common with a declared title
+# How far a heading's words agree with a declared title's, from 0 to 1.
+FAINT, FAIR, STRONG = 0.3, 0.6, 0.8
 
-_SEPARATOR = re.compile(r"(\s[-–—|·•»«›>:/~]{1,2}\s|\s?[|｜│]\s?)")
-_STRONG_SEPARATOR = re.compile(r"\s[»›]\s|\s::\s|\s?[|｜│]\s?")
-_LOGO = re.compile(r"logo|site-?(?:title|name)|blog-?(?:title|name)|brand|menu-title")
+_SEPARATOR = re.compile(r"(\s[-–—|·•»«›>:/~]{1,2}(?:\s|$)|\s?[|｜│]\s?)")
+_BAR = re.compile(r"\s[»›]\s|\s::\s|\s?[|｜│]\s?")
+_LOGO = re.compile(r"logo|site-?(?:title|name)|blog-?(?:title|name)|brand|menu-title|widget-title")
 _NOT_HEADLINE = re.compile(
-    r"kicker|overline|topline|dachzeile|eyebrow|label|badge|prefix|date|sub-?(?:title|head)"
-    r"|headerlink|anchor|sr-only|visually-?hidden|screen-reader|tooltip"
+    r"kicker|overline|topline|dachzeile|eyebrow|\blabel|badge|prefix|\bdate|sub-?(?:title|head)"
+    r"|supertitle|headerlink|sr-only|visually-?hidden|screen-reader|tooltip"
 )
 _HOME = re.compile(r"(?:https?://[^/]+)?/?(?:index\.\w+)?")
 _GENERIC = frozenset({"home", "home page", "homepage", "startseite", "accueil", "inicio", "index"})
@@ -36,82 +38,144 @@ def find_title(page: Page) -> tuple[str, LexborNode | None]:
     """Return the title, and the element that heads the content if there is one."""
     declared = _Declared(page)
     main = list(_headings(page, page.tree.tags("h1"), declared))
-    best = max(main, key=lambda heading: heading.score, default=None)
-    if best is None or best.score < 0.6:
-        for others in _lesser_headings(page):
-            match = max(_headings(page, others, declared), key=lambda h: h.score, default=None)
-            if match and match.score >= 0.8:
-                return match.text, match.node
-    if best and (best.score >= AGREEMENT or not declared.titles):
+    best = _best(main)
+    # An h1 that links elsewhere and is the short part of "Blog » Headline" names the blog.
+    if best is None or best.score < FAIR or (declared.is_minor_part(best.text) and _links(best)):
+        lesser = _best_lesser(page, declared)
+        if lesser and (best is None or lesser.score >= max(STRONG, best.score + 0.01)):
+            return lesser.text, lesser.node
+    # <title> is often the site's or a section's, while the other tags are written for the page.
+    trusted = len(main) == 1 and (declared.only_title_tag or page.graph.articles)
+    if best and (best.score >= FAINT or trusted or not declared.given):
         return best.text, best.node
-    if best and (len(main) == 1 and len(words(best.text)) > 3 and False):
-        return best.text, best.node
-    return declared.best(), best.node if best else None
+    title = declared.best()
+    return title, best.node if best else _plain_headline(page, declared)
 
 
 class _Declared:
     """The titles in a page's tags, without the site's name."""
 
     def __init__(self, page: Page) -> None:
-        given = (
+        tagged = (
             next(page.tags("citation_title"), ""),
             next(page.tags("og:title"), ""),
             next(page.graph.each(page.graph.works, "headline"), ""),
             next(page.tags("twitter:title", "dc.title", "dcterms.title", "headline", "title"), ""),
-            page.title_tag,
         )
-        self._given = [title[:LONGEST_TITLE] for title in dict.fromkeys(given) if title]
-        self.titles = [
+        self.given = [t[:LONGEST_TITLE] for t in dict.fromkeys((*tagged, page.title_tag)) if t]
+        self._titles = [
             title
-            for title in dict.fromkeys(_without_site(page, title) for title in self._given)
+            for title in dict.fromkeys(_without_site(page, title) for title in self.given)
             if not page.is_site(title) and title.lower() not in _GENERIC
         ]
-        self._words = [set(words(title)) for title in self.titles]
+        self.only_title_tag = not any(tagged) or not self._titles
+        self._words = [set(words(title)) for title in self._titles]
+        # Each part of "Section - Headline", with its length as a share of the longest part's.
         self._parts: dict[frozenset[str], float] = {}
-        for title in self.titles:
+        for title in self._titles:
             parts = _SEPARATOR.split(title)[::2]
-            for part in parts if len(parts) > 1 else title.split(": ", 1):
-                share = len(part) / max(map(len, parts))
-                self._parts[frozenset(words(part))] = 0.5 + 0.45 * share + 0.2 * (part == parts[0])
+            parts = parts if len(parts) > 1 else title.split(": ", 1)
+            longest = max(1, *map(len, parts))
+            for part in parts if len(parts) > 1 else ():
+                self._parts[frozenset(words(part))] = len(part) / longest
 
     def score(self, text: str) -> float:
-        own = frozenset(words(text))
-        shared = (2 * len(own & other) / (len(own) + len(other)) for other in self._words if own)
-        return max(*shared, min(0.95, self._parts.get(own, 0)), 0)
+        if not (own := frozenset(words(text))):
+            return 0
+        shared = (2 * len(own & other) / (len(own) + len(other)) for other in self._words)
+        return max([*shared, 0.55 + 0.4 * self._parts[own] if own in self._parts else 0])
+
+    def includes(self, text: str) -> bool:
+        own = set(words(text))
+        return any(own <= other for other in self._words)
+
+    def is_minor_part(self, text: str) -> bool:
+        return self._parts.get(frozenset(words(text)), 1) < 1
 
     def best(self) -> str:
-        if not self.titles:
-            return next(iter(self._given), "")
-        parts = _STRONG_SEPARATOR.split(self.titles[0])
+        if not self._titles:
+            return next(iter(self.given), "")
+        parts = _BAR.split(self._titles[0])
         return parts[0] if len(words(parts[0])) > 2 else max(parts, key=len)
 
 
 def _without_site(page: Page, title: str) -> str:
     parts = _SEPARATOR.split(title)
-    while len(parts) > 2 and page.is_site(parts[-1]):
+    while len(parts) > 2 and _names_site(page, parts[-1]):
         del parts[-2:]
     if len(parts) > 2 and page.is_site(parts[0]):
         del parts[:2]
     return "".join(parts)
 
 
+def _names_site(page: Page, part: str) -> bool:
+    return all(word in page.host for word in words(part)) or page.is_site(part)
+
+
 def _lesser_headings(page: Page) -> Iterator[list[LexborNode]]:
     yield page.tree.tags("h2")
     yield page.tree.tags("h3")
-    yield page.tree.css('body [class*="title"],body [class*="headline"]')
+    if page.tree.body:
+        yield page.tree.body.css('[class*="title"],[class*="headline"]')
+
+
+def _best_lesser(page: Page, declared: _Declared) -> Heading | None:
+    found: list[Heading] = []
+    for nodes in _lesser_headings(page):
+        found += (
+            heading
+            for heading in _headings(page, nodes, declared)
+            if (heading.score >= STRONG or declared.includes(heading.text))
+            and not in_furniture(heading.node)
+        )
+        if any(heading.score >= STRONG for heading in found):
+            break
+    return _best(found)
+
+
+def _plain_headline(page: Page, declared: _Declared) -> LexborNode | None:
+    """Find the title in a page that marks no headings."""
+    for line in lines_within(page.tree.body, 600) if page.tree.body else ():
+        if len(line.text) < LONGEST_TITLE and declared.score(line.text) >= STRONG:
+            if not in_furniture(element := line.pieces[-1].element):
+                return element
+    return None
+
+
+def _links(heading: Heading) -> bool:
+    return heading.node.css_first("a") is not None
+
+
+def _best(headings: list[Heading]) -> Heading | None:
+    top = max((heading.score for heading in headings), default=0)
+    tied = [heading for heading in headings if heading.score == top]
+    own = (heading for heading in tied if len(tied) == 1 or not in_furniture(heading.node))
+    return next(own, tied[0] if tied else None)
 
 
 def _headings(page: Page, nodes: list[LexborNode], declared: _Declared) -> Iterator[Heading]:
     for node in nodes[:MOST_HEADINGS]:
-        whole = _shown(node)
-        if not whole or len(whole) > LONGEST_TITLE:
+        text = _shown(node)
+        if not text or len(text) > LONGEST_TITLE or text.lower() in _GENERIC:
             continue
-        score = declared.score(whole)
-        if score == 0 and node.tag != "h1":
+        score = declared.score(text)
+        if (score < FAIR and node.tag != "h1") or page.is_site(text):
             continue
-        if page.is_site(whole) or whole.lower() in _GENERIC or (score < 1 and _is_logo(node)):
-            continue
-        yield Heading(whole, node, score)
+        if score < 1:
+            if _is_logo(node):
+                continue
+            # A kicker, a subtitle or the site's name may share the element with the headline.
+            for part in _heading_parts(node, text):
+                if 3 * len(part) > len(text) and declared.score(part) == 1:
+                    text, score = part, 1
+                    break
+        yield Heading(text, node, score)
+
+
+def _heading_parts(node: LexborNode, text: str) -> Iterator[str]:
+    yield text.rpartition(" | ")[0]
+    yield tidy(node.text(deep=False)).lstrip(": ")
+    yield from map(_shown, node.css("span,div,a,strong")[:6])
 
 
 def _is_logo(node: LexborNode) -> bool:
@@ -123,25 +187,25 @@ def _is_logo(node: LexborNode) -> bool:
 
 def _shown(heading: LexborNode) -> str:
     """Return a heading's text, without the kicker, badge or anchor that it may also hold."""
-    whole = tidy("".join(_texts(heading, 6, trim=False)))
-    if heading.first_child == heading.last_child and heading.first_child is None:
-        return whole
-    trimmed = tidy("".join(_texts(heading, 6, trim=True)))
+    first = heading.first_child
+    if first is None or (first.next is None and first.tag == "-text"):
+        return tidy(heading.text())
+    pieces = list(islice(_texts(heading, 6, aside=False), 200))
+    whole = tidy("".join(text for text, _ in pieces))
+    trimmed = tidy("".join(text for text, aside in pieces if not aside))
     text = trimmed if len(trimmed) * 3 > len(whole) else whole
-    return text.strip("¶ ").removesuffix(" #").removeprefix(": ")
+    return text.strip("¶ ").removesuffix(" #").lstrip(":–— ")
 
 
-def _texts(node: LexborNode, depth: int, trim: bool) -> Iterator[str]:
+def _texts(node: LexborNode, depth: int, aside: bool) -> Iterator[tuple[str, bool]]:
     previous = ""
     for child in islice(node.iter(include_text=True), 100):
         tag = child.tag or ""
         if tag == "-text":
-            yield child.text_content or ""
+            yield child.text_content or "", aside
         elif tag not in UNSEEN and tag != "button" and depth:
-            if trim and _NOT_HEADLINE.search(hints(child)):
-                continue
-            gap = " " if tag not in INLINE or previous == tag == "span" else ""
-            yield gap
-            yield from _texts(child, depth - 1, trim)
-            yield " " if tag not in INLINE else ""
+            apart = tag not in INLINE
+            yield " " if apart or previous == tag == "span" else "", False
+            yield from _texts(child, depth - 1, aside or bool(_NOT_HEADLINE.search(hints(child))))
+            yield " " if apart else "", False
         previous = tag
