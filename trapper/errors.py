@@ -23,3 +23,6 @@ class RowFailure(Exception):
 
     def __str__(self) -> str:
         return self.detail
+
+    def cells(self) -> dict[str, str]:
+        return {"reason": self.reason, "detail": self.detail}

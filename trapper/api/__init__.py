@@ -1,0 +1,1 @@
+"""The library. `trapper/__init__.py` loads each part on first use."""

@@ -1,0 +1,1 @@
+"""The one way to the network, over Scrapy's downloader."""

@@ -1,0 +1,35 @@
+"""Run a spider as a command."""
+
+import gc
+import signal
+import sys
+from collections.abc import Mapping
+from typing import NoReturn
+
+from trapper.cli.declared import given
+from trapper.options.common import JobOptions
+
+
+def run_job(spider: str, options: type[JobOptions], arguments: Mapping[str, object]) -> NoReturn:
+    """`spider` is a dotted name: Scrapy is imported only once the options have been checked."""
+    typed = given(arguments)
+    overrides = options.parse(typed).set or {}
+    gc.disable()  # nothing that an import makes is garbage
+    from scrapy.utils.log import configure_logging
+    from scrapy.utils.misc import load_object
+
+    from trapper.api.crawl import crawl, project_settings
+
+    spider_class = load_object(spider)
+    gc.freeze()
+    gc.enable()
+    settings = project_settings()
+    settings.setdict(dict(overrides), priority="cmdline")
+    configure_logging(settings)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        status = crawl(spider_class, typed, settings).exit_status
+    except KeyboardInterrupt:
+        status = 1
+    gc.freeze()  # spares the exit a walk over everything
+    sys.exit(status)

@@ -1,0 +1,50 @@
+"""URLs as users type them."""
+
+import re
+from urllib.parse import urlsplit
+
+from trapper.errors import RowFailure
+
+MAX_URL_LENGTH = 32_768
+# "example.org:8080/x" has a port, not a scheme.
+SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:[/?#]|$))")
+
+
+def with_scheme(url: str) -> str:
+    return url if SCHEME.match(url) else f"https://{url.removeprefix('//')}"
+
+
+def host_of(url: str) -> str:
+    """The host in lower case and punycode, or "" when there is none."""
+    try:
+        host = (urlsplit(with_scheme(url.strip())).hostname or "").rstrip(".")
+        return host if host.isascii() else host.encode("idna").decode()
+    except ValueError:
+        return ""
+
+
+def page_url(typed: str) -> str:
+    """The address to fetch for what a user typed in a URL cell."""
+    if not typed:
+        raise RowFailure("no_url", "the row has no URL")
+    if len(typed) > MAX_URL_LENGTH:
+        raise RowFailure("url_too_long", f"the URL has more than {MAX_URL_LENGTH:,} characters")
+    url = with_scheme(typed)
+    if not url.lower().startswith(("http://", "https://")):
+        raise RowFailure("unsupported_scheme", "only http and https addresses are fetched")
+    host = host_of(url)
+    guessed = url != typed and (("." not in host and host != "localhost") or _is_email(typed))
+    if not re.fullmatch(r"[\w.:-]+", host) or guessed or not _has_valid_port(url):
+        raise RowFailure("bad_url", "this is not a web address")
+    return url
+
+
+def _is_email(typed: str) -> bool:
+    return "@" in typed and "/" not in typed
+
+
+def _has_valid_port(url: str) -> bool:
+    try:
+        return urlsplit(url).port != 0
+    except ValueError:
+        return False

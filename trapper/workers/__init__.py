@@ -1,0 +1,1 @@
+"""Extraction runs in worker processes, so that a crash or a hang costs one row."""

@@ -1,0 +1,126 @@
+"""The pool of workers.
+
+multiprocessing's pools do not fit: one crash breaks every pending call, a hung worker cannot be
+singled out, and their children run the user's script again.
+"""
+
+import asyncio
+import os
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+
+from trapper.errors import RowFailure
+from trapper.workers.child import STILL_WORKING
+
+MAX_WORKERS = 8
+SERVE = "from trapper.workers.child import serve; serve()"
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Worker:
+    def __init__(self, timeout: float) -> None:
+        self._timeout = timeout
+        self.deadline: float | None = None
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", SERVE, str(int(2 * timeout) + 1)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            pipesize=2**19,
+            env={
+                **os.environ,
+                # Under Scrapyd, trapper is a zipped egg that only this process has on its path.
+                "PYTHONPATH": os.pathsep.join(entry for entry in sys.path if entry),
+                "OMP_NUM_THREADS": "1",
+                "OPENBLAS_NUM_THREADS": "1",
+            },
+            start_new_session=True,  # Ctrl-C is for the parent, which ends its workers itself
+        )
+
+    def call(self, name: str, arguments: tuple[object, ...]) -> Any:
+        assert self.process.stdin and self.process.stdout
+        try:
+            self.deadline = monotonic() + self._timeout
+            self.process.stdin.write(pickle.dumps((name, arguments)))
+            self.process.stdin.flush()
+            while (answer := pickle.load(self.process.stdout)) == STILL_WORKING:
+                self.deadline = monotonic() + self._timeout
+        except (EOFError, OSError, pickle.UnpicklingError):
+            hung = self.overdue
+            self.close()
+            if hung:
+                detail = f"reading this body took more than {self._timeout:g} s"
+                raise RowFailure("extraction_timeout", detail) from None
+            raise RowFailure("extraction_crash", "the process reading this body died") from None
+        finally:
+            self.deadline = None
+        result, failure = answer
+        if failure:
+            raise failure
+        return result
+
+    @property
+    def overdue(self) -> bool:
+        return (deadline := self.deadline) is not None and monotonic() > deadline
+
+    def close(self) -> None:
+        self.process.kill()
+        with suppress(OSError), self.process:  # closes the pipes and reaps the process
+            pass
+
+
+class Pool:
+    """Workers start on first need. Each is served by a thread that waits on its pipes."""
+
+    def __init__(self, size: int, timeout: float) -> None:
+        self._timeout = timeout
+        self._threads = ThreadPoolExecutor(size or min(usable_cores(), MAX_WORKERS))
+        self._workers: set[Worker] = set()
+        self._idle: list[Worker] = []
+        self._closing = False
+        self._watchdog = asyncio.create_task(self._kill_the_hung())
+
+    async def run(self, function: str, *arguments: object) -> Any:
+        """Call a function by its dotted name, so that only the workers import it."""
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._threads, self._call, function, arguments)
+
+    def close(self) -> None:
+        self._closing = True
+        self._watchdog.cancel()
+        for worker in list(self._workers):
+            worker.process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            worker.close()
+
+    def _call(self, function: str, arguments: tuple[object, ...]) -> Any:
+        worker = self._take_worker()
+        try:
+            return None if self._closing else worker.call(function, arguments)
+        finally:
+            self._idle.append(worker)
+
+    def _take_worker(self) -> Worker:
+        with suppress(IndexError):
+            while (worker := self._idle.pop()).process.poll() is not None:
+                self._workers.discard(worker)
+                worker.close()
+            return worker
+        worker = Worker(self._timeout)
+        self._workers.add(worker)
+        return worker
+
+    async def _kill_the_hung(self) -> None:
+        while True:
+            await asyncio.sleep(min(1, self._timeout / 4))
+            for worker in list(self._workers):
+                if worker.overdue:
+                    worker.process.kill()
