@@ -7,7 +7,7 @@ not contradict it. The page is cut at empty strips, and only the parts are rearr
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from trapper.extract.pdf.lines import Cell, Line, level, reads_leftward
 
@@ -42,18 +42,19 @@ def _runs(lines: list[Line]) -> list[_Run]:
             chains[-1].append(line)
         else:
             chains.append([line])
-    return [
-        _Run(
-            chain,
-            drawn,
-            min(line.left for line in chain),
-            # The boxes of closely set lines overlap; their middles do not.
-            min(line.top + line.height / 3 for line in chain),
-            max(line.right for line in chain),
-            max(line.bottom - line.height / 3 for line in chain),
-        )
-        for drawn, chain in enumerate(chains)
-    ]
+    return [_run(chain, drawn) for drawn, chain in enumerate(chains)]
+
+
+def _run(lines: list[Line], drawn: int) -> _Run:
+    return _Run(
+        lines,
+        drawn,
+        min(line.left for line in lines),
+        # The boxes of closely set lines overlap; their middles do not.
+        min(line.top + line.height / 3 for line in lines),
+        max(line.right for line in lines),
+        max(line.bottom - line.height / 3 for line in lines),
+    )
 
 
 def _arrange(runs: list[_Run], leftward: bool, depth: int) -> list[Line]:
@@ -61,16 +62,52 @@ def _arrange(runs: list[_Run], leftward: bool, depth: int) -> list[Line]:
     lines = [line for run in runs for line in run.lines]
     if len(runs) == 1 or not depth:
         return lines
-    parts = _cut(runs, lambda run: (run.top, run.bottom))
+    parts = _cut(runs, _down)
     if len(parts) == 1:
-        across = _cut(runs, lambda run: (run.left, run.right))
-        if len(across) > 1 and all(_has_prose(part) for part in across):
-            parts = across[::-1] if leftward else across
-        elif all(level(lines[0], line) for line in lines) or _drawn_by_column(runs, lines):
-            return _rows(lines, leftward)
-        else:
-            return lines
+        parts = _cut(runs, _across)[:: -1 if leftward else 1]
+        if len(parts) == 1 or not all(map(_has_prose, parts)):
+            if _wants_rows(runs, lines, leftward):
+                return _rows(lines, leftward)
+            parts = _without_heading(runs)
+    if len(parts) == 1:
+        return lines
     return [line for part in parts for line in _arrange(part, leftward, depth - 1)]
+
+
+def _down(run: _Run) -> tuple[float, float]:
+    return run.top, run.bottom
+
+
+def _across(run: _Run) -> tuple[float, float]:
+    return run.left, run.right
+
+
+def _without_heading(runs: list[_Run]) -> list[list[_Run]]:
+    """A title drawn just before a column bridges the gutter: take it off."""
+    first, top = runs[0], min(run.top for run in runs[1:])
+    count = len(list(takewhile(lambda line: line.bottom < top, first.lines)))
+    if not 0 < count < len(first.lines):
+        return [runs]
+    heading, rest = _run(first.lines[:count], first.drawn), _run(first.lines[count:], first.drawn)
+    return [[heading], [rest, *runs[1:]]]
+
+
+def _wants_rows(runs: list[_Run], lines: list[Line], leftward: bool) -> bool:
+    """Whether this is a table or a form whose parts were drawn in no useful order."""
+    if all(level(lines[0], line) for line in lines):
+        return True
+    prose = [run for run in runs if _has_prose([run])]
+    if len(_cut(prose, _down)) < len(prose):
+        return False  # columns of prose, side by side
+    if _drawn_by_column(runs, lines):
+        return True
+    # Going up the page is in order only on the way to the next cell or column.
+    steps = [(one.lines[-1], other.lines[0]) for one, other in pairwise(runs)]
+    backward = any(
+        line.bottom <= last.top and (line.right > last.left if leftward else line.left < last.right)
+        for last, line in steps
+    )
+    return backward and not prose and len(lines) <= _COLUMN_LINES * len(runs)
 
 
 def _cut(runs: list[_Run], extent: Callable[[_Run], tuple[float, float]]) -> list[list[_Run]]:

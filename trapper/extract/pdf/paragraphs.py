@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from statistics import median_low
 
-from trapper.extract.pdf.lines import BROKEN_WORD, Line, reads_leftward
+from trapper.extract.pdf.lines import Line, reads_leftward
+from trapper.extract.pdf.words import BROKEN_WORD
 
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _LIST_MARK = re.compile(r"[•◦▪■●○‣∙·*\ue000-\uf8ff]|[-–]\s|\[\d+\]\s|\(?(?:\d{1,2}|[a-z])[.)]\s")
@@ -15,6 +16,7 @@ _SHAPED_LETTERS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\xad\ufeff\uffff]")
 _COMPOUND = re.compile(r"\b(\w++)-(?=(\w+))")
 _BREAK = re.compile(rf"\b(\w++){BROKEN_WORD}(?=(\w+))")
+_LAST_HYPHEN = re.compile(r"(?<=\w)-\Z")
 _NEARBY = 3  # lines on each side that show where the margin is
 _FULL_LINE = 14  # the least width of wrapped text, in line heights
 
@@ -34,6 +36,13 @@ def paragraphs(lines: list[Line]) -> str:
             wraps = _wraps(above, line, nearby, leftward)
             parts += [_joint(above.text, line.text) if wraps else "\n", line.text]
     return "".join(parts)
+
+
+def join_lines(lines: Iterable[str]) -> str:
+    """Lines that are known to be one paragraph, from a reader that marks no broken words."""
+    marked = [_LAST_HYPHEN.sub(BROKEN_WORD, line) for line in map(str.strip, lines) if line]
+    rest = (_joint(above, line) + line for above, line in pairwise(marked))
+    return "".join([*marked[:1], *rest])
 
 
 def clean(text: str) -> str:
@@ -80,10 +89,11 @@ def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
 def _wraps(above: Line, line: Line, nearby: list[Line], leftward: bool) -> bool:
     """Whether `line` began only because `above` was full."""
     text = line.text
-    if _is_row(above) or _is_row(line):
-        return False
     if above.text.endswith(BROKEN_WORD):
         return True
+    widest_space = 4 if text[0].islower() else 1.5
+    if _is_row(above, widest_space) or _is_row(line, widest_space):
+        return False
     width = above.right - above.left
     if width < above.height * (8 if text[0].islower() else _FULL_LINE) or _LIST_MARK.match(text):
         return False
@@ -102,11 +112,11 @@ def _wraps(above: Line, line: Line, nearby: list[Line], leftward: bool) -> bool:
     return room < needed * 1.2 + (width * 0.2 if text[0].islower() else 0)
 
 
-def _is_row(line: Line) -> bool:
+def _is_row(line: Line, widest_space: float = 1.5) -> bool:
     """Whether a line has gaps too wide for justified text, the one after a list's mark aside."""
     cells = line.cells[1:] if _LIST_MARK.match(line.text) else line.cells
     return any(
-        max(other.left - one.right, one.left - other.right) > line.height * 1.5
+        max(other.left - one.right, one.left - other.right) > line.height * widest_space
         for one, other in pairwise(cells)
     )
 
@@ -123,6 +133,6 @@ def _runs_on(last: Line, first: Line) -> bool:
 
 
 def _joint(before: str, after: str) -> str:
-    if before.endswith((BROKEN_WORD, "\xad")) or (before[-1] == "-" and before[-2:-1].isalnum()):
+    if before.endswith((BROKEN_WORD, "\xad")) or (before[-1] in "-–—" and before[-2:-1].isalnum()):
         return ""
     return "" if _UNSPACED.match(before[-1]) and _UNSPACED.match(after) else " "

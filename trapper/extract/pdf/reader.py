@@ -1,7 +1,6 @@
 """Read a whole PDF, one page at a time."""
 
 import hashlib
-import re
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -14,21 +13,22 @@ from trapper.extract.fingerprint import text_fingerprint
 from trapper.extract.pdf import scans
 from trapper.extract.pdf.annotations import read_annotations
 from trapper.extract.pdf.info import read_info
-from trapper.extract.pdf.lines import BROKEN_WORD, page_text, read_lines
+from trapper.extract.pdf.lines import make_lines
 from trapper.extract.pdf.order import reading_order
 from trapper.extract.pdf.paragraphs import clean, paragraphs
 from trapper.extract.pdf.pdfium import Encrypted, damaged, is_cut_off, open_pdf
+from trapper.extract.pdf.words import page_text, read_words
 from trapper.extract.reading import Reading
 
 MAX_PAGES = 25_000
 _PAGES_NAMED = 10
-_PAGES_PER_OPENING = 500
 
 
 @dataclass(slots=True)
 class _Page:
     layer: str  # the text that the file itself holds
     links: list[str]
+    turn: int  # quarter turns clockwise of its text
     picture: str = ""  # a hash, where the text layer is not the whole story
     recognised: list[str] = field(default_factory=list)
     unread: bool = False
@@ -43,7 +43,7 @@ class _Scanner:
     problem: scans.NoText | None
 
     def read(self, page: pypdfium2.PdfPage) -> list[str] | None:
-        if self.problem:
+        if self.problem and not isinstance(self.problem, scans.Illegible):
             return None
         try:
             return scans.recognise(page, self.language)
@@ -83,9 +83,10 @@ def read_pdf(
         return reading
 
     reading.links = list(dict.fromkeys(link for page in pages for link in page.links))
-    reading.text = _join([part for page in pages for part in (page.layer, *page.recognised)])
+    reading.text = layer = _join([page.layer for page in pages])
+    if any(page.recognised for page in pages):
+        reading.text = _join([part for page in pages for part in (page.layer, *page.recognised)])
     if reading.text:
-        layer = _join([page.layer for page in pages])
         pictures = " ".join(page.picture for page in pages if page.picture)
         reading.fingerprint = text_fingerprint(f"{layer}\n{pictures}\n{unseen}", reading.links)
     if scanner.problem and any(page.unread for page in pages):
@@ -94,7 +95,7 @@ def read_pdf(
     elif not reading.text:
         reading.no_text = "no_words"
         reading.no_text_detail = "No words were found in the PDF, so it is tracked by its bytes"
-    if ruled := [number for number, page in enumerate(pages, 1) if page.ruled]:
+    if ruled := {number: page.turn for number, page in enumerate(pages, 1) if page.ruled}:
         from trapper.extract.pdf.tables import read_tables
 
         reading.tables = read_tables(body, ruled, progress)
@@ -124,11 +125,12 @@ def _read_page(
     with closing(page.get_textpage()) as textpage:
         text = page_text(textpage)
         gibberish = scans.is_gibberish(text)
-        groups = [] if gibberish else read_lines(textpage, text)
+        groups = {} if gibberish else read_words(textpage, text)
         has_ocr_layer = scans.has_hidden_text(textpage, text)
     links, notes = read_annotations(document, page)
-    parts = [*(paragraphs(reading_order(lines)) for lines in groups), "\n".join(notes)]
-    result = _Page("\n\n".join(filter(None, parts)), links)
+    parts = [paragraphs(reading_order(make_lines(words))) for words in groups.values()]
+    layer = "\n\n".join(filter(None, [*parts, "\n".join(notes)]))
+    result = _Page(layer, links, turn=next(iter(groups), 0))
     if has_ocr_layer:
         result.picture = scans.picture_hash(page)
     elif gibberish or scans.is_scan(page, text):
@@ -136,7 +138,7 @@ def _read_page(
         found = scanner.read(page)
         result.unread = found is None
         known = set(result.layer.split())
-        result.recognised = [_unwrap(p) for p in found or () if not known.issuperset(p.split())]
+        result.recognised = [part for part in found or () if not known.issuperset(part.split())]
     return result
 
 
@@ -149,10 +151,6 @@ def _unseen_parts(document: pypdfium2.PdfDocument, raw_hash: str) -> str:
         return " ".join(hashlib.sha256(file.get_data()).hexdigest() for file in files)
     except pypdfium2.PdfiumError:
         return raw_hash
-
-
-def _unwrap(paragraph: str) -> str:
-    return re.sub(r"(?<=\w)-\n", BROKEN_WORD, paragraph).replace("\n", " ")
 
 
 def _join(parts: list[str]) -> str:

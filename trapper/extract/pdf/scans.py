@@ -7,16 +7,23 @@ import os
 import re
 import shutil
 import subprocess
+from itertools import groupby
+from operator import itemgetter
+from statistics import fmean
 
 import pypdfium2
 from pypdfium2 import raw
 
+from trapper.extract.pdf.paragraphs import join_lines
 from trapper.extract.pdf.pdfium import fetch_bytes
 
 OCR_SECONDS = 50  # for one page
 _DOTS_PER_INCH = 300
 _MOST_PIXELS = 25_000_000
 _LONGEST_SIDE = 30_000  # Tesseract takes 32,767
+_OPTIONS = ("--psm", "1", "-c", "tessedit_create_tsv=1")  # 1 also turns the page upright
+_LEAST_CONFIDENCE = 50  # of 100
+_STRAY_WORDS = 20  # what Tesseract may see in a photograph
 _STAMP = 250  # characters of a header or a Bates number on top of a scan
 _OUTLINES = 20  # shapes; fewer are the rules and boxes of a blank page
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
@@ -30,6 +37,10 @@ class NoText(Exception):
         super().__init__(reason, why)
         self.reason = reason
         self.why = why
+
+
+class Illegible(NoText):
+    """The fault is this page's, and the next one may do better."""
 
 
 def is_gibberish(text: str) -> bool:
@@ -69,7 +80,7 @@ def picture_hash(page: pypdfium2.PdfPage) -> str:
 
 
 def recognise(page: pypdfium2.PdfPage, language: str) -> list[str]:
-    """The page's paragraphs, each with its line ends, as Tesseract reads them."""
+    """The page's paragraphs as Tesseract reads them."""
     program = shutil.which("tesseract")
     if not program:
         raise NoText("no_tesseract", "Tesseract is not installed (apt install tesseract-ocr)")
@@ -82,7 +93,7 @@ def recognise(page: pypdfium2.PdfPage, language: str) -> list[str]:
     image, resolution = _render(page)
     try:
         done = subprocess.run(
-            [program, "stdin", "stdout", "-l", language, "--dpi", str(resolution), "--psm", "1"],
+            [program, "stdin", "stdout", "-l", language, "--dpi", str(resolution), *_OPTIONS],
             input=image,
             capture_output=True,
             timeout=OCR_SECONDS,
@@ -97,8 +108,21 @@ def recognise(page: pypdfium2.PdfPage, language: str) -> list[str]:
         raise no_language
     if done.returncode:
         raise NoText("ocr_failed", f"Tesseract ended with status {done.returncode}")
-    text = done.stdout.decode("utf-8", "replace").replace("\r\n", "\n")
-    return [paragraph.strip() for paragraph in text.split("\n\n") if paragraph.strip()]
+    return _paragraphs(done.stdout.decode("utf-8", "replace"))
+
+
+def _paragraphs(table: str) -> list[str]:
+    """From Tesseract's table of words. In the wrong language it finds words, but doubts them."""
+    rows = [row for line in table.splitlines() if len(row := line.split("\t")) == 12]
+    words = [row for row in rows if row[0] == "5" and row[11].strip()]
+    if words and fmean(float(row[10]) for row in words) < _LEAST_CONFIDENCE:
+        if len(words) < _STRAY_WORDS:
+            return []
+        raise Illegible("illegible", "Tesseract could not read it; is the OCR language right?")
+    return [
+        join_lines(" ".join(row[11] for row in line) for _, line in groupby(block, itemgetter(4)))
+        for _, block in groupby(words, itemgetter(2, 3))
+    ]
 
 
 def _area_on_page(shape: pypdfium2.PdfObject) -> float:

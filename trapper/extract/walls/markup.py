@@ -13,7 +13,7 @@ _CHALLENGES = {
     "Imperva": "iframe[src*='_Incapsula_Resource'], #distilIdentificationBlock",
     "PerimeterX": "#px-captcha, script[src*='captcha.px-cdn.net']",
     "Anubis": "#anubis_challenge, script[src*='/x/cmd/anubis/']",
-    "AWS WAF": "script[src*='.awswaf.com'] ~ * #challenge-container, body > #challenge-container",
+    "AWS WAF": "body > #challenge-container:empty",
     "DDoS-Guard": "#ddg-captcha, script[src*='/ddos-guard/js-challenge']",
     "Fastly": "script[src*='/_fs-ch-'][src*='script.js'], link[href*='/_fs-ch-']",
     "SiteGround": "meta[content*='/.well-known/sgcaptcha']",
@@ -23,6 +23,7 @@ _CHALLENGE_SCRIPTS = {
     "_cf_chl_opt": "Cloudflare",
     "captcha-delivery.com": "DataDome",
     "gokuProps": "AWS WAF",
+    "AwsWafIntegration.checkForceRefresh": "AWS WAF",
     "bm-verify": "Akamai",
     "sucuri_cloudproxy_js": "Sucuri",
     'window["bobcmn"]': "F5",
@@ -34,6 +35,7 @@ _NOT_CONTENT = re.compile(r"logo|spinner|load(?:er|ing)|pixel|spacer|icon|splash
 _CHROME = {"header", "nav", "footer", "aside", "noscript"}
 _UNSEEN = {"script", "style", "noscript", "template"}
 _MOST_NODES = 200
+_APPLICATION_SIZE = 100_000
 
 
 def challenge_vendor(tree: LexborHTMLParser) -> str:
@@ -65,7 +67,16 @@ def runs_scripts(tree: LexborHTMLParser) -> bool:
 
 def has_empty_mount(tree: LexborHTMLParser) -> bool:
     """Whether the element that a script would build the page in is still empty."""
+    if visible_text(tree.css_first("main, article"), 1):
+        return False  # the mount is a widget's
     return any(_is_blank(node) for node in tree.css(_MOUNTS)[:3])
+
+
+def is_mostly_script(tree: LexborHTMLParser, little: int) -> bool:
+    """Whether the page is an application's code and data, with under `little` characters shown."""
+    if visible_text(tree.css_first("h1"), 1) or len(visible_text(tree.body, little)) >= little:
+        return False
+    return sum(len(script.text()) for script in tree.css("script")) > _APPLICATION_SIZE
 
 
 def has_empty_main(tree: LexborHTMLParser) -> bool:

@@ -12,17 +12,11 @@ from trapper.extract.walls.wording import fold
 # Sizes of main text, in characters.
 _BARE = 200  # no more than a template's leftovers
 _BRIEF = 500  # one sign is enough
+_TEASER = 1000  # what a paywall lets through
 _SHORT = 2500  # the wordiest challenge pages
 _OPENING = 600  # where a wall has had its say
 _HEADLINE = 90
 
-_WHAT = {
-    "blocked": "a bot check or a refusal",
-    "soft_404": 'a "not found" page',
-    "login_wall": "a sign-in page",
-    "consent_wall": "a consent page",
-    "error_page": "an error page",
-}
 _TITLE_BREAK = re.compile(r" [-–—/:]{1,2} |[|·•»«｜]")
 _SENTENCE_BREAK = re.compile(r"[.!?]\s|[\n。！？]")
 _QUOTED = re.compile(r"[\"“„«「`][^\"“”«»」`\n]*[\"”“»」`]|(?<!\w)['‘][^\n]{3,120}?['’](?!\w)")
@@ -36,14 +30,21 @@ def judge_page(tree: LexborHTMLParser, text: str, url: str, final_url: str) -> R
     if failure := redirects.judge_redirect(url, final_url):
         return failure
     text = text.strip()
+    gate = redirects.gate_reached(url, final_url)
+    if gate and (len(text) <= _BRIEF or gate == "consent_wall" or markup.has_password_box(tree)):
+        return redirects.gate_failure(gate, final_url)
     if len(text) > _SHORT:
-        return _not_found_above_teasers(tree, text, url)
+        return _long_wall(tree, text, url)
     if vendor := markup.challenge_vendor(tree):
         return RowFailure("blocked", f"The site served a bot check ({vendor}) in place of the page")
-    gate = redirects.gate_reached(url, final_url)
-    if gate and (len(text) <= _BRIEF or markup.has_password_box(tree) or gate == "consent_wall"):
-        return redirects.gate_failure(gate, final_url)
-    return _worded_wall(tree, text, url) or _cookie_wall(tree, text, url) or _hollow(tree, text)
+    # An extractor may take a wall's few words for page chrome, and find nothing else.
+    seen = text or markup.visible_text(tree.body, _TEASER)
+    return (
+        _headed_wall(tree, seen, url)
+        or _spoken_wall(tree, seen, url)
+        or _cookie_wall(tree, seen, url)
+        or _hollow(tree, text)
+    )
 
 
 def judge_text(text: str, url: str, final_url: str) -> RowFailure | None:
@@ -58,36 +59,56 @@ def judge_text(text: str, url: str, final_url: str) -> RowFailure | None:
     return _failure(reason, words) if reason else None
 
 
-def _worded_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | None:
-    # An extractor may take a wall's few words for page chrome, and find nothing else.
-    seen = text or markup.visible_text(tree.body, _OPENING)
-    headlines = _titles(tree) + markup.labels(tree, "h1", 3) + seen.split("\n", 3)[:3:2]
-    headed, headline = _headline(headlines)
-    told, sentence = _sentence(seen[:_OPENING])
-    if (headed or told) == "login_wall" and redirects.gate_named(url) == "login_wall":
-        return None
+def _headed_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | None:
+    """A page that is headed as a wall, and either says so again or says little else."""
+    titles, own_headings = _titles(tree), markup.labels(tree, "main h1, article h1", 3)
+    first_lines = [line for line in text[:_BARE].splitlines() if line][:3]
+    headings = own_headings or markup.labels(tree, "h1", 3)
+    reason, headline = _headline([*titles, *headings, *first_lines])
     prose = _prose_size(text)
-    if headed and not _is_subject(headline, url, prose):
-        confirmed = told == headed or (headed == "login_wall" and markup.has_password_box(tree))
-        if confirmed or (prose <= _BRIEF and _leads(headline, tree, seen)):
-            return _failure(headed, headline)
-    if told and len(text) <= _BRIEF * (2 if told == "login_wall" else 1):
-        beside_form = told in ("blocked", "login_wall") and markup.has_message_form(tree)
-        if not beside_form:
-            return _failure(told, sentence)
-    return None
-
-
-def _not_found_above_teasers(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | None:
-    """A "not found" page is long when its template goes on to list other things to read."""
-    first_line = text[: _HEADLINE + 1].partition("\n")[0]
-    reason, headline = _headline([*_titles(tree), first_line])
-    if reason != "soft_404" or _is_subject(headline, url, len(text)):
+    if not reason or _is_subject(reason, headline, url, prose):
         return None
-    said = text[:_OPENING]
-    if headline != first_line:  # the extractor may have taken the teasers alone
-        said += "\n" + markup.visible_text(tree.body, 20 * _OPENING)
-    if _prose_size(text) <= _BRIEF or _sentence(said)[0] == reason:
+    # A sign-in box has a heading too, but it does not lead the page.
+    leads = headline in titles + own_headings or (
+        not own_headings and fold(text[:_BARE]).startswith(fold(headline))
+    )
+    if leads and prose <= (_BRIEF if " " in headline.strip() or reason == "soft_404" else _BARE):
+        return _failure(reason, headline)
+    if reason == "login_wall":
+        confirmed = headline in titles + own_headings and markup.has_password_box(tree)
+    else:
+        confirmed = (leads or prose <= _BRIEF) and _sentence(text[:_OPENING])[0] == reason
+    return _failure(reason, headline) if confirmed else None
+
+
+def _spoken_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | None:
+    """A brief page that tells its visitor that it is a wall, or a teaser cut short by one."""
+    if len(text) > _TEASER:
+        return None
+    reason, sentence = _sentence(text)
+    if len(text) > _BRIEF and reason != "login_wall":
+        reason = ""
+    if not reason:  # the extractor leaves out calls to subscribe
+        article = markup.visible_text(tree.css_first("article, main"), 2 * _TEASER)
+        found = _regex(wording.PAYWALL).search(fold(article))
+        reason, sentence = ("login_wall", found[0]) if found else ("", "")
+    if not reason or reason == redirects.gate_named(url):
+        return None
+    beside_form = reason in ("blocked", "login_wall") and markup.has_message_form(tree)
+    return None if beside_form else _failure(reason, sentence)
+
+
+def _long_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | None:
+    """A wall is long when its template goes on to list other things to read, or legal terms."""
+    first_line = text[: _HEADLINE + 1].partition("\n")[0]
+    reason, headline = _headline([first_line, *_titles(tree)])
+    prose = _prose_size(text) if reason else 0
+    if not reason or _is_subject(reason, headline, url, prose):
+        return None
+    said = text[:_BRIEF]
+    if reason == "soft_404" and headline != first_line:  # the extractor took the teasers alone
+        said = markup.visible_text(tree.body, 20 * _OPENING)
+    if (reason == "soft_404" and prose <= _BRIEF) or _sentence(said)[0] == reason:
         return _failure(reason, headline)
     return None
 
@@ -110,22 +131,25 @@ def _cookie_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | No
 def _hollow(tree: LexborHTMLParser, text: str) -> RowFailure | None:
     if len(text) > _BRIEF:
         return None
-    lines = [fold(line) for line in text.splitlines()]
-    asks_for_script = bool(_regex(wording.NEEDS_SCRIPT).search(" ".join(lines)))
-    waits = any(_regex(wording.LOADING).fullmatch(line) for line in lines)
-    is_blank = not any(lines) and not markup.shows_media(tree)
-    is_bare = len(text) <= _BARE
-    if markup.runs_scripts(tree) and (
-        is_blank
-        or asks_for_script
-        or (is_bare and (waits or markup.has_empty_mount(tree) or markup.has_empty_main(tree)))
-    ):
+    is_blank = not fold(text) and not markup.shows_media(tree)
+    is_unfilled = len(text) <= _BARE and markup.has_empty_main(tree)
+    if markup.runs_scripts(tree) and (is_blank or is_unfilled or _awaits_scripts(tree, text)):
         return RowFailure("script_shell", "The page is an empty shell that scripts fill in")
     if is_blank and markup.has_captcha(tree):
         return RowFailure("blocked", "The page shows nothing but a captcha")
-    if is_blank or (is_bare and markup.has_empty_main(tree)):
+    if is_blank or is_unfilled:
         return RowFailure("empty_page", "The page has no content")
     return None
+
+
+def _awaits_scripts(tree: LexborHTMLParser, text: str) -> bool:
+    lines = [fold(line) for line in text.splitlines()]
+    rest = [line for line in lines if not _regex(wording.WAITING).search(line)]
+    if len(rest) < len(lines) and sum(map(len, rest)) <= _HEADLINE:
+        return True
+    if len(text) <= _BARE and markup.has_empty_mount(tree):
+        return True
+    return markup.is_mostly_script(tree, _BRIEF)
 
 
 def _titles(tree: LexborHTMLParser) -> list[str]:
@@ -144,6 +168,8 @@ def _headline(candidates: list[str]) -> tuple[str, str]:
         for reason, source in wording.HEADLINES.items():
             if _regex(source).fullmatch(core):
                 return reason, candidate
+        if wording.NUMBERED_404.match(candidate.strip()):
+            return "soft_404", candidate
         if wording.ERROR_HEADLINE.fullmatch(folded):
             vague = ("error_page", candidate)
     return vague
@@ -160,18 +186,12 @@ def _sentence(text: str) -> tuple[str, str]:
     return "", ""
 
 
-def _leads(headline: str, tree: LexborHTMLParser, text: str) -> bool:
-    """Whether the headline is the page's own, and not that of a box beside other content."""
-    if headline in _titles(tree):
-        return True
-    others = [h1 for h1 in markup.labels(tree, "main h1, article h1", 3) if h1 != headline]
-    return not others and fold(headline) in fold(text[:_BARE])
-
-
-def _is_subject(headline: str, url: str, prose: int) -> bool:
-    """Whether the page is about its headline, as /status/404 is about "404 Not Found"."""
-    words, in_url = fold(headline).split(), redirects.url_words(url)
-    return prose > _BARE and (set(words) <= set(in_url) or ("404" in words and "404" in in_url))
+def _is_subject(reason: str, headline: str, url: str, prose: int) -> bool:
+    """Whether the address asks for this very page, as /login and /status/404 do."""
+    words, in_url = set(fold(headline).split()), set(redirects.url_words(url))
+    if "404" in words:
+        return "404" in in_url and prose > _BARE
+    return words <= in_url or reason == redirects.gate_named(url)
 
 
 def _prose_size(text: str) -> int:
@@ -180,8 +200,8 @@ def _prose_size(text: str) -> int:
 
 
 def _failure(reason: str, words: str) -> RowFailure:
-    quote = " ".join("".join(c if c.isprintable() else " " for c in words).strip("# ").split())
-    return RowFailure(reason, f'The site served {_WHAT[reason]}: "{quote[:120]}"')
+    quote = " ".join("".join(c if c.isprintable() else " " for c in words).split())
+    return RowFailure(reason, f'The site served {wording.DESCRIPTIONS[reason]}: "{quote[:120]}"')
 
 
 @cache

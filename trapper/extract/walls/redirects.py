@@ -4,6 +4,7 @@ import re
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from trapper.errors import RowFailure
+from trapper.extract.walls.wording import DESCRIPTIONS
 
 _LOCALE = (
     r"(?:ar|bg|cs|da|de|el|en|es|fa|fi|fr|he|hu|it|ja|ko|nb|nl|no|pl|pt|ro|ru|sk|sv|th|tr|uk|vi|zh"
@@ -84,13 +85,7 @@ def gate_named(url: str) -> str:
 
 
 def gate_failure(reason: str, final_url: str) -> RowFailure:
-    place = {
-        "soft_404": 'a "not found" page',
-        "login_wall": "a sign-in page",
-        "consent_wall": "a consent page",
-        "blocked": "a bot check or a refusal",
-        "error_page": "an error page",
-    }[reason]
+    place = DESCRIPTIONS[reason]
     # The query of such an address often holds a session's tokens.
     return RowFailure(reason, f"The page redirects to {place}, {final_url.partition('?')[0]}")
 

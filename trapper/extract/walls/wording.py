@@ -8,6 +8,14 @@ space for each run of other punctuation.
 import re
 import unicodedata
 
+DESCRIPTIONS = {
+    "blocked": "a bot check or a refusal",
+    "soft_404": 'a "not found" page',
+    "login_wall": "a sign-in page",
+    "consent_wall": "a consent page",
+    "error_page": "an error page",
+}
+
 # Words that a wall's headline may carry without becoming the headline of something else.
 FILLER = re.compile(
     r"\b(?:w?h?o+ps|ups|uh oh|oh no|hoppla|(?:were |we are )?sorry|please|the|this|that|is|was|has"
@@ -55,7 +63,7 @@ HEADLINES = {
     """,
     "login_wall": """
         (member |user |staff |subscriber |account )?(log|sign) ?(in|on)( required| to continue
-        | to your account| to \\w+| or (sign up|register))?|(401 )?unauthori[sz]ed
+        | to your account| ?to \\w+( \\w+)?| or (sign up|register))?|(401 )?unauthori[sz]ed
         |(authentication|authori[sz]ation|subscription|password) required|(members|subscribers) only
         |subscribe to (read|continue( reading)?)|password protected|session expired
         |anmelden|anmeldung( erforderlich)?|einloggen|connexion|se connecter|connectez vous
@@ -87,6 +95,9 @@ HEADLINES = {
 ERROR_HEADLINE = re.compile(
     r"(server |database |application |runtime |fatal |internal )?(error|fehler|erreur|ошибка)"
 )
+
+# "404: ..." is the same in every language.
+NUMBERED_404 = re.compile(r"(?:error )?404 ?[:.|–—-] ", re.IGNORECASE)
 
 # Sentences in which a wall speaks to its visitor. `~` stands for a few words.
 SENTENCES = {
@@ -128,10 +139,9 @@ SENTENCES = {
     "login_wall": """
         (log ?in|sign ?in|logged in|signed in|subscribe|register) (or \\w+ (\\w+ ){0,3})?(now )?to (continue|keep reading|(view|read|see|access|unlock) (this|the (full|rest|page|article|content)))
         |you (must|need to|have to) (be )?(log|sign)(ged|ed)? ?in(?! to (post|comment|reply|leave|vote|add|rate|write))( first| to)
-        |(article|content|page|story|post|document) is (only )?(available |reserved )?(only |exclusively )?(for|to) (\\w+ )?(subscribers|members|registered users)
         |(content|page|post) is password protected|your session has expired
         |melden sie sich an um (fortzufahren|weiterzulesen|diese)|sie mussen (angemeldet|eingeloggt) sein um diese
-        |connect(ez vous|er) pour (continuer|lire|acceder)|article est reserve aux abonnes
+        |connect(ez vous|er) pour (continuer|lire|acceder)
         |inici[ae]r? sesion para (continuar|ver|seguir|acceder)|faca login para (continuar|ver|acessar)
         |accedi per (continuare|leggere)|log in om (verder|door) te|zaloguj sie aby (kontynuowac|zobaczyc)
         |(воидите|авторизуитесь) ~чтобы (продолжить|прочитать)|请先登录|登录后(查看|继续)|ログインが必要です|로그인이 필요
@@ -143,9 +153,9 @@ SENTENCES = {
         |mit werbung (und tracking )?(weiter)?(lesen|nutzen)|accept(ez|er) les cookies pour (continuer|acceder)
     """,
     "error_page": """
-        (site|website|service|server|page|we) (is|are) (currently |temporarily )(down|unavailable|offline|undergoing|under maintenance|performing)
-        |(site|website) is (down for|undergoing|under) (\\w+ )?maintenance|were (currently )?(performing|doing) (\\w+ )?maintenance
-        |briefly unavailable for scheduled maintenance|(well|we will) be back (online )?(shortly|soon)
+        (site|website|server|page) is (currently|temporarily) (down|unavailable|offline|undergoing|under maintenance)
+        |(site|website) is (down for|undergoing|under) (\\w+ )?maintenance|(were|we are) (currently )?(performing|doing|undergoing) (\\w+ ){0,2}maintenance
+        |briefly unavailable for scheduled maintenance|(well|we will) be back online
         |error establishing a database connection|there has been a critical error on (this|your) website
         |(server|website) encountered an (internal|unexpected) error|something went wrong ~try again
         |error (has )?occurred while processing (your|this|the) request|a (client|server) side exception has occurred
@@ -155,6 +165,15 @@ SENTENCES = {
         |на саите (ведутся|проводятся) технические работы|саит временно недоступен|(网站|系统)正在维护
     """,
 }  # fmt: skip
+
+PAYWALL = """
+    (log ?in|sign ?in|subscribe|register) (or (\\w+ ){1,4})?(now |today )?to ((continue|keep) reading|(read|unlock) (this|the (full|rest)))
+    |to (continue reading|read the (full|rest of the) (story|article)) (please )?(subscribe|join|log ?in|sign ?in|register)
+    |(article|content|page|story|post|document) is (only )?(available |reserved )?(only |exclusively )?(for|to) (\\w+ )?(subscribers|members|registered users)
+    |you have reached your ~(article limit|limit of free)|article est reserve aux abonnes
+    |(artikel|inhalt) ist (nur |exklusiv )fur abonnenten|(contenido|articulo) (es )?exclusivo para suscriptores
+"""
+SENTENCES["login_wall"] += "|" + PAYWALL
 
 # What a cookie banner says. Ordinary pages carry one, so alone it proves nothing.
 COOKIE_NOTICE = """
@@ -171,15 +190,14 @@ HEDGES = """
     \\b(if|when|whenever|unless|whether|why|may|might|says?|said|saying|means?|message|asked|asks
     |told|tells|wenn|falls|si|lorsque|cuando|se|quando|если)\\b
 """
-NEEDS_SCRIPT = """
+# What a shell says until its scripts have run.
+WAITING = """
     (enable|turn on|activate|requires?|needs?|without|allow) javascript
     |javascript (is |must be |needs to be |seems to be )?(required|disabled|enabled|not (available|enabled|supported))
     |javascript ~(aktivieren|aktiviert|deaktiviert)|(active[rz]?|habilit[ae]r?|activa|ative|abilita) (le |o )?javascript
     |включите javascript|[启啟]用 ?javascript|javascript ?を有効
-"""
-LOADING = """
-    (page is |app is |content is )?loading( \\w+){0,2}( please wait)?|please wait|redirecting( \\w+){0,3}
-    |wird geladen|ladt|laden|chargement( en cours)?|cargando|carregando|caricamento|загрузка|加载中|読み込み中
+    |^((page is |app is |content is )?loading( \\w+){0,2}( please wait)?|please wait|redirecting( \\w+){0,3}
+    |wird geladen|ladt|laden|chargement( en cours)?|cargando|carregando|caricamento|загрузка|加载中|読み込み中)$
 """
 
 _DROPPED = re.compile(r"['’ʼ\u0300-\u036f\u0653-\u0655]")
