@@ -42,7 +42,7 @@ def version_entry(
     cause="site",
     raw=None,
 ):
-    """One version, saved on day `version`. `images` maps a URL to bytes, or to None if it failed."""
+    """One version, saved on day `version`. `images` maps a URL to bytes, or None if it failed."""
     at, scope, images = at or day(version), scope or Scope(), images or {}
     saved = [
         SavedImage(address, media_path(body, "png"), "", "image/png")

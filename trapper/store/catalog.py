@@ -32,6 +32,7 @@ class Catalog:
         self.unwritable: StoreUnwritable | None = None  # why this index is only a stand-in
         self._files = files
         self._identity = (store_id, SCHEMA_VERSION)
+        self.store_id = store_id
         self._repairing = RLock()
         self._repairs = 0
 
@@ -51,6 +52,10 @@ class Catalog:
                 work(self.database)
 
         self._repairing_once(attempt)
+
+    def check(self) -> None:
+        """Look for damage everywhere, and rebuild if there is any."""
+        self._repairing_once(lambda: self.database.check())
 
     def state(self, folder: str) -> SourceState | None:
         return next(iter(self.read(f"{_STATE} WHERE folder = ?", [folder], _state)), None)

@@ -14,7 +14,7 @@ _NUMBERED = "UPDATE sources SET numbered = ? WHERE folder = ? AND numbered < ? A
 _IMAGE = """INSERT INTO images VALUES (?, ?, ?) ON CONFLICT (url_hash) DO UPDATE
     SET newest = excluded.newest, image = excluded.image WHERE images.newest < excluded.newest"""
 _CHECK = """UPDATE sources SET last_check = ?, failures = ?, checked_at = ?, place = ?,
-    good_checks = ? + CASE WHEN COALESCE(?, good_version) = good_version THEN good_checks ELSE 0 END,
+    good_checks = ? + CASE COALESCE(?, good_version) WHEN good_version THEN good_checks ELSE 0 END,
     good_version = COALESCE(?, good_version), last_good = COALESCE(?, last_good)
     WHERE folder = ? AND place < ?"""
 _EVENT = "INSERT INTO events VALUES (?, ?, ?) ON CONFLICT DO NOTHING"

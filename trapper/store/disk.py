@@ -88,7 +88,12 @@ class DiskFiles(Files):
 
     def move(self, path: str, target: str) -> None:
         with self.writing():
-            os.renames(self._prefix + path, self._prefix + target)
+            os.makedirs(os.path.dirname(self._prefix + target), exist_ok=True)
+            os.rename(self._prefix + path, self._prefix + target)
+
+    def prune(self, folder: str) -> None:
+        with suppress(OSError):
+            os.removedirs(self._prefix + folder)
 
     def delete(self, path: str) -> None:
         with self.writing(), suppress(FileNotFoundError):

@@ -47,6 +47,9 @@ class Files(ABC):
         """Like `map`, but in parallel where files are slow to reach. Calls must not nest."""
         return map(work, items)
 
+    def prune(self, folder: str) -> None:  # noqa: B027
+        """Remove a folder and those above it, as far as they are empty."""
+
     def tidy(self) -> None:  # noqa: B027
         """Drop what killed processes left half-written. Call only when nothing else is writing."""
 

@@ -18,6 +18,7 @@ NOTES = "notes"
 REVIEW = "manual_review"
 LOCKS = ".locks"
 STAGING = ".staging"
+COPYING = ".copying"  # there while a copy into the store is unfinished
 SOURCE = "source.json"
 RECORD = "record.json"
 TEXT = "text.txt"

@@ -113,6 +113,10 @@ def capture_body_path(note_path: str, note: CaptureNote) -> str:
     return f"{note_path.removesuffix('.capture.json')}.{layout.safe_suffix(note.suffix)}.gz"
 
 
+def capture_note_path(body_path: str) -> str:
+    return body_path.rsplit(".", 2)[0] + ".capture.json"
+
+
 def read_capture(files: Files, note_path: str) -> Capture:
     note = _parse(CaptureNote, note_path, files.require(note_path))
     path = capture_body_path(note_path, note)

@@ -19,12 +19,13 @@ from trapper.store.identity import digest
 Connection = psycopg.Connection[tuple[Any, ...]]
 
 _TEXT = 'TEXT COLLATE "C"'
-# PostgreSQL's own text search forgets word order past 16,383 words, so phrases are found in `words`.
+# PostgreSQL's text search forgets word order past 16,383 words, so phrases are sought in `words`.
 _SCHEMA = [
     *(table.format(text=_TEXT) for table in TABLES),
     f"""CREATE TABLE versions (
         folder {_TEXT} NOT NULL, version INTEGER NOT NULL, accessed_on {_TEXT} NOT NULL,
-        words {_TEXT} NOT NULL, terms TEXT[] COLLATE "C" NOT NULL, PRIMARY KEY (folder, version))""",
+        words {_TEXT} NOT NULL, terms TEXT[] COLLATE "C" NOT NULL,
+        PRIMARY KEY (folder, version))""",
     "CREATE INDEX ON versions USING gin (terms)",
 ]
 _LONGEST_TERM = 100  # characters; an index entry must fit in a third of a page

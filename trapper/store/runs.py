@@ -80,6 +80,14 @@ def read_pending(files: Files, run_id: str) -> Pending:
         return Pending([], [], 0)
 
 
+def log_path(run_id: str, first: int) -> str:
+    return f"{RUNS}/{run_id}/checks-{first:010}.jsonl"
+
+
+def first_number(log: str) -> int:
+    return int(log[-16:-6])
+
+
 def log_paths(files: Files, run_id: str) -> list[str]:
     folder = f"{RUNS}/{run_id}"
     return [f"{folder}/{name}" for name in files.children(folder) if _LOG.fullmatch(name)]
@@ -89,7 +97,7 @@ def read_checks(files: Files, run_id: str) -> Iterator[tuple[int, Check]]:
     """A run's checks with their numbers, passing over damaged lines, which `verify` reports."""
     for path in log_paths(files, run_id):
         with suppress(DamagedFile):
-            for number, line in enumerate(files.require(path).splitlines(), int(path[-16:-6])):
+            for number, line in enumerate(files.require(path).splitlines(), first_number(path)):
                 try:
                     check = codec.load(Check, line)
                 except ValueError:
@@ -111,7 +119,7 @@ class CheckLog:
         if not checks:
             return {}
         if not self._path or len(self._content) >= _FULL_LOG:
-            self._path = f"{RUNS}/{self._run_id}/checks-{self.count:010}.jsonl"
+            self._path = log_path(self._run_id, self.count)
             self._content = b""
         self._content += b"\n".join(map(codec.dump, checks)) + b"\n"
         self.count += len(checks)

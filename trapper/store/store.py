@@ -69,7 +69,12 @@ class Store:
         """Raises StoreBusy while another run has any of the same hosts."""
         if shard and not 1 <= shard[0] <= shard[1]:
             raise UsageError(f"There is no shard {shard[0]}/{shard[1]}: I/N needs I from 1 to N.")
+        self.refuse_unfinished_copy()
         return Writer(self.files, self.catalog, self.write_locks(), job, shard)
+
+    def refuse_unfinished_copy(self) -> None:
+        if self.files.size(layout.COPYING) is not None:
+            raise UsageError(f"A copy into {self.location} is unfinished. Run the copy again.")
 
     def write_locks(self) -> Locks:
         if self.locks is None:

@@ -111,7 +111,7 @@ class Writer:
         log = self._log.extend([check for _, check in group.checks])
         files.put(group.payloads, group.references, log, only_new=group.records)
         self._catalog.write(group.changes.apply)
-        list(files.each(self._drop_older_captures, group.failed_captures.items()))
+        list(files.each(self._drop_older_captures, group.failed_captures.values()))
 
     def _clear_leftovers(self, group: "_Group") -> None:
         """Empty the folders of the new versions of anything that a cut-off version left there."""
@@ -123,8 +123,8 @@ class Writer:
             for name in filter(layout.is_payload_name, names):
                 self._files.delete(f"{folder}/{name}")
 
-    def _drop_older_captures(self, latest: tuple[str, str]) -> None:
-        folder, _, keep = latest[1].rpartition("/")
+    def _drop_older_captures(self, latest: str) -> None:
+        folder, _, keep = latest.rpartition("/")
         stem = keep.partition(".")[0]
         names = [n for n in self._files.children(folder) if n.startswith("failed-")]
         # Notes go first, so that none is ever left without its body.
