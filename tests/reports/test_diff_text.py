@@ -130,9 +130,9 @@ def test_each_column_says_what_its_version_said(old, new):
     assert bool(diff) == (TOKEN.findall(old) != TOKEN.findall(new))
     assert TOKEN.findall(side(diff, "old")) == TOKEN.findall(old)
     assert TOKEN.findall(side(diff, "new")) == TOKEN.findall(new)
-    shown = [run for excerpt in diff.excerpts() for run in excerpt]
-    assert [text for run in shown if (text := run.added.strip())] == diff.added
-    assert [text for run in shown if (text := run.removed.strip())] == diff.removed
+    shown = [piece for excerpt in diff.excerpts() for piece in excerpt]
+    assert [text for text, mark in shown if mark == "ins"] == diff.added
+    assert [text for text, mark in shown if mark == "del"] == diff.removed
 
 
 @given(*[st.lists(st.sampled_from("abcd"), max_size=120)] * 2)

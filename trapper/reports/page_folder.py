@@ -17,12 +17,18 @@ DRAFT = ".trapper-draft"
 DIGEST_LENGTH = 32
 SEAL = re.compile(rb"\n(?:<!--|/\*) trapper (\w+) (\w*):(\w{32}) (?:-->|\*/)\n\Z")
 MAX_SEAL = 120  # bytes
-SEALED_SUFFIXES = (".html", ".css", ".xml")
-IMAGE_NAME = re.compile(r"images/saved-(\w{32})\.\w+")
+SEALED_SUFFIXES = (".html", ".css", ".xml", ".svg")
+IMAGE_NAME = re.compile(r"images/saved-(\w{32})\.(?!svg)\w+")
 
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:DIGEST_LENGTH]
+
+
+def image_name(filename: str) -> str:
+    """Where the site keeps an image that the store has named by its SHA-256."""
+    content_hash, _, suffix = filename.rpartition("/")[2].partition(".")
+    return f"images/saved-{content_hash[:DIGEST_LENGTH]}.{suffix}"
 
 
 class PageFolder:
@@ -52,10 +58,8 @@ class PageFolder:
         mark = f"{inputs}:{digest(name.encode() + body)}".encode()
         self._put(name, b"%s\n%s trapper %s %s %s\n" % (body, opening, self._kind, mark, closing))
 
-    def write_image(self, content: bytes, suffix: str) -> str:
-        name = f"images/saved-{digest(content)}.{suffix}"
+    def write_image(self, name: str, content: bytes) -> None:
         self._put(name, content)
-        return name
 
     def made_from(self, name: str, inputs: str) -> bool:
         seal = name in self._found and SEAL.search(self._read(name)[-MAX_SEAL:])

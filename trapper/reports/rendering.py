@@ -6,6 +6,7 @@ import re
 from datetime import date
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
@@ -29,6 +30,13 @@ def policy_hash(name: str) -> str:
     """What a content security policy calls an inline style or script."""
     digest = hashlib.sha256(asset(name).encode()).digest()
     return f"'sha256-{base64.b64encode(digest).decode()}'"
+
+
+@cache
+def design() -> str:
+    """Changes whenever the same records could give other pages."""
+    templates = sorted(entry.name for entry in TEMPLATES.iterdir() if entry.is_file())
+    return hashlib.sha256("".join([VERSION, *map(asset, templates)]).encode()).hexdigest()
 
 
 def day(time: str | date) -> str:
@@ -59,6 +67,7 @@ def environment() -> Environment:
         auto_reload=False,
     )
     jinja.filters.update(day=day, moment=moment, counted=counted, number="{:,}".format)
+    jinja.filters["chained"] = chain.from_iterable
     jinja.tests["web_address"] = is_web_address
     jinja.globals = {
         "inline": lambda name: Markup(asset(name)),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from trapper.reports.diff.words import count_words, edits
 
@@ -19,7 +19,7 @@ EXCERPT_EDIT = 220  # characters
 
 class Piece(NamedTuple):
     text: str
-    edited: bool = False
+    mark: Literal["", "del", "ins"] = ""
 
 
 @dataclass(slots=True)
@@ -31,11 +31,11 @@ class Row:
 
     @property
     def removes(self) -> bool:
-        return any(piece.edited for piece in self.old)
+        return any(piece.mark for piece in self.old)
 
     @property
     def adds(self) -> bool:
-        return any(piece.edited for piece in self.new)
+        return any(piece.mark for piece in self.new)
 
 
 @dataclass(slots=True)
@@ -101,25 +101,29 @@ class TextDiff:
             same.append(line)
         yield _fold(same, rows, first)
 
-    def excerpts(self, limit: int | None = None) -> list[list[Run]]:
+    def excerpts(self, limit: int | None = None) -> list[list[Piece]]:
         """Edits with a few words round them. With a limit, only the first few, and cut short."""
         runs = self.runs[:limit]
         following = [*(run.same for run in self.runs[1 : len(runs) + 1]), self.rest]
-        excerpts: list[list[Run]] = []
+        excerpts: list[list[Piece]] = []
         joined = False
         for (same, removed, added), after in zip(runs, following, strict=False):
+            before, _, behind = _split_space(added if added.strip() else removed)
+            # A line end means a new paragraph only if both sides have it.
+            starts_line = "\n" in before and "\n" in _split_space(removed)[0]
+            ends_line = "\n" in behind and "\n" in _split_space(removed[::-1])[0]
+            whole_lines = starts_line and ends_line
             if not joined:
-                excerpts.append([])
-                same = "" if _starts_line(removed) and _starts_line(added) else _tail(same)
-            ends_line = _starts_line(removed[::-1]) and _starts_line(added[::-1])
-            if limit:
-                removed, added = _head(removed, EXCERPT_EDIT), _head(added, EXCERPT_EDIT)
-            excerpts[-1].append(Run(same, removed, added))
-            joined = not ends_line and len(after) <= 2 * EXCERPT_CONTEXT and "\n" not in after
-            if not joined and not ends_line:
-                excerpts[-1].append(Run(_head(after.partition("\n")[0], EXCERPT_CONTEXT)))
-        if joined:
-            excerpts[-1].append(Run(f"{after}…"))
+                excerpts.append([Piece("" if whole_lines else _tail(same) + before[:1])])
+            elif before:
+                excerpts[-1].append(Piece(" "))
+            for text, mark in (Piece(removed.strip(), "del"), Piece(added.strip(), "ins")):
+                if text:
+                    excerpts[-1].append(Piece(_head(text, EXCERPT_EDIT) if limit else text, mark))
+            joined = not whole_lines and len(after) <= 2 * EXCERPT_CONTEXT and "\n" not in after
+            if not whole_lines:
+                context = after if joined else _head(after, EXCERPT_CONTEXT)
+                excerpts[-1].append(Piece(behind[:1] + context))
         return excerpts
 
     def _lines(self) -> Iterator[str | Row]:
@@ -137,17 +141,17 @@ class TextDiff:
             cuts = -1 if "\n" in removed and "\n" in added else 0
             old_first, *old_lines = removed.split("\n", cuts)
             new_first, *new_lines = added.split("\n", cuts)
-            row.old += _marked(old_first)
-            row.new += _marked(new_first)
+            row.old += _marked(old_first, "del")
+            row.new += _marked(new_first, "ins")
             if cuts:
                 yield from _finished(row)
                 whole = filter(str.strip, old_lines[:-1]), filter(str.strip, new_lines[:-1])
                 for old, new in zip_longest(*whole, fillvalue=""):
-                    yield Row(_marked(old), _marked(new))
-                row = Row(_marked(old_lines[-1]), _marked(new_lines[-1]))
+                    yield Row(_marked(old, "del"), _marked(new, "ins"))
+                row = Row(_marked(old_lines[-1], "del"), _marked(new_lines[-1], "ins"))
 
 
-def split_space(text: str) -> tuple[str, str, str]:
+def _split_space(text: str) -> tuple[str, str, str]:
     """The white space before, the words, and the white space after."""
     words = text.strip()
     return text.partition(words) if words else (text, "", "")
@@ -155,16 +159,16 @@ def split_space(text: str) -> tuple[str, str, str]:
 
 def _wrapped_like(removed: str, added: str) -> str:
     """Keep a replaced phrase level with its replacement, though the lines were wrapped anew."""
-    before, old, after = split_space(removed)
-    new_before, new, new_after = split_space(added)
+    before, old, after = _split_space(removed)
+    new_before, new, new_after = _split_space(added)
     if not (old and new) or max(len(old), len(new)) > PHRASE:
         return removed
     return (before and (new_before or before)) + old + (after and (new_after or after))
 
 
-def _marked(text: str) -> list[Piece]:
-    before, words, after = split_space(text)
-    return [piece for piece in (Piece(before), Piece(words, True), Piece(after)) if piece.text]
+def _marked(text: str, mark: Literal["del", "ins"]) -> list[Piece]:
+    before, words, after = _split_space(text)
+    return [piece for piece in (Piece(before), Piece(words, mark), Piece(after)) if piece.text]
 
 
 def _finished(row: Row) -> Iterator[str | Row]:
@@ -200,10 +204,6 @@ def _context(lines: list[str]) -> int:
     return len(lines)
 
 
-def _starts_line(text: str) -> bool:
-    return "\n" in split_space(text)[0]
-
-
 def _head(text: str, length: int) -> str:
     if len(text) <= length:
         return text
@@ -212,4 +212,4 @@ def _head(text: str, length: int) -> str:
 
 
 def _tail(text: str) -> str:
-    return _head(text.rpartition("\n")[2][: -EXCERPT_CONTEXT - 2 : -1], EXCERPT_CONTEXT)[::-1]
+    return _head(text[: -EXCERPT_CONTEXT - 2 : -1], EXCERPT_CONTEXT)[::-1]

@@ -1,0 +1,79 @@
+"""`trapper diff`: what changed, as pages or in the terminal."""
+
+import os
+import sys
+from collections import Counter
+
+import click
+
+from trapper.cli.store_options import store_options
+from trapper.errors import UsageError
+from trapper.reports.diff.comparison import Comparison, cut_off
+from trapper.reports.diff.pages import DEFAULT_FOLDER, STATES, compare_all, write_diffs
+from trapper.reports.diff.plain import as_text
+from trapper.reports.rendering import counted
+from trapper.store.store import Store
+from trapper.tables.reader import read_inputs
+from trapper.terminal import printable
+
+
+@click.command("diff")
+@click.argument("inputs", nargs=-1, metavar="[INPUT]...")
+@click.option(
+    "--since",
+    metavar="DATE",
+    help="Show what changed on or after this day (UTC). Default: since the first version.",
+)
+@click.option("--versions", nargs=2, type=int, metavar="A B", help="Compare these two versions.")
+@click.option("-o", "--output", metavar="DIR", help=f"For the pages. Default: ./{DEFAULT_FOLDER}.")
+@click.option("--terminal", is_flag=True, help="Print every diff, and write no pages.")
+@click.option("--column", default="", metavar="NAME", help="The column that holds the URLs.")
+@store_options
+def command(
+    inputs: tuple[str, ...],
+    since: str | None,
+    versions: tuple[int, int] | None,
+    output: str | None,
+    terminal: bool,
+    column: str,
+    store: str,
+    catalog: str,
+) -> None:
+    """Write one side-by-side page for each changed URL, and an index.
+
+    INPUT is a URL, or a table of URLs whose rows may give their own cut-off day in the columns
+    yyyy, mm and dd. Without INPUT every source is compared. One URL's diff is also printed.
+    """
+    if terminal and output:
+        raise UsageError("--terminal writes no pages, so it cannot go with --output")
+    if len(inputs) == 3 and not versions and all(map(str.isdecimal, inputs[1:])):
+        inputs, versions = inputs[:1], (int(inputs[1]), int(inputs[2]))
+    day = cut_off(since, versions)
+    one_url = len(inputs) == 1 and inputs[0] != "-" and not os.path.exists(inputs[0])
+
+    def show(comparison: Comparison) -> None:
+        if one_url or (terminal and (comparison.changed or versions)):
+            # click drops the colours unless it is writing to a terminal.
+            click.echo(as_text(comparison, colour=not os.environ.get("NO_COLOR")) + "\n")
+
+    with Store.open(store, catalog) as opened:
+        table = read_inputs(inputs, column=column) if inputs else None
+        rows, left_alone, ending = [], [], ""
+        if terminal:
+            for row, comparison in compare_all(opened, table, day, versions):
+                rows.append(row)
+                if comparison:
+                    show(comparison)
+        else:
+            folder = os.path.expanduser(output or DEFAULT_FOLDER)
+            diffs = write_diffs(opened, table, folder, since=day, versions=versions, watch=show)
+            rows, left_alone, ending = diffs.rows, diffs.left_alone, f" Open {diffs.index}"
+
+    problems = [row.facts for row in rows if row.state == "failed"]
+    problems += [f"{name} has been edited, so it was not replaced" for name in left_alone]
+    counts = Counter(row.state for row in rows)
+    tally = ", ".join(f"{counts[state]:,} {state}" for state in STATES if counts[state])
+    for line in (*problems, f"{counted(len(rows), 'URL')}{': ' * bool(rows)}{tally}.{ending}"):
+        click.echo(printable(line), err=True)
+    if problems:
+        sys.exit(3)

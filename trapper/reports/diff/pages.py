@@ -1,0 +1,153 @@
+"""A folder with one self-contained page for each changed URL, and an index."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from trapper.reports.diff.comparison import (
+    Comparison,
+    NothingToCompare,
+    compare_source,
+    cut_off,
+    find_source,
+)
+from trapper.reports.page_folder import PageFolder
+from trapper.reports.pictures import inert_picture
+from trapper.reports.rendering import day, render
+from trapper.reports.saved import Listed, page_stem, saved_image, trouble
+from trapper.store.errors import DamagedFile
+from trapper.store.identity import without_credentials
+from trapper.store.records import SourceState
+from trapper.store.store import Store
+from trapper.tables.dates import day_from_cells
+
+if TYPE_CHECKING:
+    from trapper.tables.rows import Table
+
+DEFAULT_FOLDER = "diffs"
+MAX_EMBEDDED = 20 * 2**20  # bytes of images in one page; further ones are listed by address
+STATES = ("failed", "changed", "reverted", "gone", "failing", "unchanged")  # the index's order
+
+
+@dataclass(slots=True)
+class Diffs:
+    """`rows` has one entry for each URL and cut-off asked for, in order, with a state of STATES."""
+
+    index: Path
+    rows: list[Listed]
+    left_alone: list[str]  # files of the user's that stand where a page would go
+
+    @property
+    def failed(self) -> list[Listed]:
+        return [row for row in self.rows if row.state == "failed"]
+
+    @property
+    def pages(self) -> list[Path]:
+        return [self.index.parent / row.page for row in self.rows if row.page]
+
+    def __repr__(self) -> str:
+        counts = Counter(row.state for row in self.rows)
+        return f"<Diffs {self.index}: {dict(counts)}>"
+
+
+def write_diffs(
+    store: Store,
+    table: "Table | None" = None,
+    folder: str | Path = DEFAULT_FOLDER,
+    *,
+    since: date | str | None = None,
+    versions: tuple[int, int] | None = None,
+    watch: Callable[[Comparison], None] = lambda comparison: None,
+) -> Diffs:
+    """Compare the table's URLs, or every source. A row's own `yyyy`, `mm`, `dd` beat `since`."""
+    since = cut_off(since, versions)
+    results = compare_all(store, table, since, versions)
+    pages = PageFolder(Path(folder), "diff")
+    rows = []
+    for row, comparison in results:
+        rows.append(row)
+        if comparison:
+            watch(comparison)
+            if row.page:
+                pictures = _embedder(store)
+                page = render("comparison.html", comparison=comparison, pictures=pictures)
+                pages.write(row.page, page)
+    index = render(
+        "diffs.html",
+        rows=sorted(rows, key=lambda row: STATES.index(row.state)),
+        counts=Counter(row.state for row in rows),
+        since=since if table is None or not table.column("yyyy") else None,
+        filterable=True,
+    )
+    pages.write("index.html", index)
+    pages.remove_stale()
+    return Diffs(pages.path / "index.html", rows, pages.left_alone)
+
+
+def compare_all(
+    store: Store, table: "Table | None", since: date | None, versions: tuple[int, int] | None
+) -> Iterator[tuple[Listed, Comparison | None]]:
+    """A bad date is refused at once. A URL that cannot be compared gets a `failed` row."""
+    if table is None:
+        return (_compared(store, state, since, versions) for state in store.states())
+    columns = [table.column(name) for name in ("yyyy", "mm", "dd")]
+    wanted: dict[tuple[str, date | None], None] = {}
+    for row in table:
+        year, month, number = map(row.cell, columns)
+        own = day_from_cells(year, month, number, row.place)
+        if row.value:
+            wanted[row.value, cut_off(own or since, versions)] = None
+    return (_found(store, url, start, versions) for url, start in wanted)
+
+
+def _found(
+    store: Store, url: str, since: date | None, versions: tuple[int, int] | None
+) -> tuple[Listed, Comparison | None]:
+    try:
+        state = find_source(store, url)
+    except NothingToCompare as error:
+        return Listed(without_credentials(url), "failed", str(error)), None
+    row, comparison = _compared(store, state, since, versions)
+    if not state.version:  # fine in a survey of the store, but this one was asked for
+        row.state = "failed"
+    return row, comparison
+
+
+def _compared(
+    store: Store, state: SourceState, since: date | None, versions: tuple[int, int] | None
+) -> tuple[Listed, Comparison | None]:
+    problem, in_words = trouble(state)
+    row = Listed(state.source.url, "failed", "", state.title, "", state.source.collections)
+    try:
+        comparison = compare_source(store, state, since, versions)
+    except (NothingToCompare, DamagedFile) as error:
+        row.facts = f"{error}: {in_words}" if problem else str(error)
+        row.state = "failed" if state.version else "failing"
+        return row, None
+    row.state, row.facts = problem or "unchanged", comparison.summary
+    first, last = comparison.versions[0].version, comparison.versions[-1].version
+    if comparison.changed:
+        row.state = "reverted" if comparison.reverted else "changed"
+        row.facts += f" ({f'since {day(since)}, ' if since else ''}versions {first} to {last})"
+    if comparison.changed or versions:
+        row.page = f"{page_stem(state)}-{f'since-{since}' if since else f'v{first}-v{last}'}.html"
+    if problem:
+        row.facts += f". Now {problem}: {in_words}"
+    return row, comparison
+
+
+def _embedder(store: Store) -> Callable[[str], str]:
+    room = MAX_EMBEDDED
+
+    def embed(filename: str) -> str:
+        nonlocal room
+        content = saved_image(store, filename) if room > 0 else None
+        if not content or len(content) > room or not (picture := inert_picture(filename, content)):
+            return ""
+        room -= len(content)
+        return picture.data_url
+
+    return embed

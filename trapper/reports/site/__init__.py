@@ -1,0 +1,1 @@
+"""A static site for browsing a store. `build.write_site` writes it."""
