@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
+MAX_COLUMNS = 16_384  # as in Excel
 LONG_CELLS = "Long cells"  # the sheet for text that is too long for one xlsx cell
 FORMULA_SIGNS = r"=+\-@＝＋－＠"
 # Apostrophes before a sign are guarded too, so that taking one off is always right.
@@ -17,10 +19,15 @@ def cell_text(value: object) -> str:
     if value is None or value != value:
         return ""
     if isinstance(value, bool | list | tuple | dict):
-        import json
-
-        return json.dumps(value, ensure_ascii=False, default=str)
+        return json_encoder()(value)
     return str(value)
+
+
+@cache
+def json_encoder() -> Callable[[object], str]:
+    import json
+
+    return json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def looks_like_formula(text: str) -> bool:
@@ -39,7 +46,7 @@ def unescape_formula(text: str) -> str:
 def line_maker(delimiter: str = ",") -> Callable[[Sequence[object]], str]:
     """A function that turns values into one CSV record, without its line end.
 
-    The csv module is three times slower, and leaves a cell's leading spaces unquoted.
+    The csv module is slower, and leaves a cell's leading spaces unquoted.
     """
     needs_quotes = re.compile(rf'[{delimiter};"\r\n]|^ ').search
     odd_start = re.compile(rf"{delimiter}['\s{FORMULA_SIGNS}](?<!{delimiter}{delimiter})").search

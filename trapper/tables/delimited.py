@@ -23,6 +23,7 @@ SEPARATORS = "\t;,|"  # of two that fit equally well, the first is less often pa
 ONE_COLUMN = "\uffff"  # a separator that no text holds
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+FENCE = "```"
 HEAD_CHARACTERS = 2_000_000
 
 
@@ -89,7 +90,8 @@ def is_table(head: Sequence[Record], separator: str, column: str) -> bool:
     body = head[(header or 0) + 1 :]
     fitting = [cells for _, cells in body if len(cells) == len(names) and any(map(is_link, cells))]
     if header == 0 and all(LABEL.fullmatch(name.strip()) for name in names if name.strip()):
-        return not body or any(len(cells) > 1 or is_link(cells[0]) for _, cells in body)
+        link_first = named_header([(1, names[:1])], column) == 0
+        return link_first or not body or any(len(cells) > 1 for _, cells in body)
     if header is not None or column or all(LABEL.fullmatch(name.strip()) for name in names):
         return 2 * len(fitting) > len(body) or bool(column)
     links = [sum(map(is_link, cells)) for _, cells in head]
@@ -106,10 +108,13 @@ def csv_records(
     try:
         for cells in reader:
             text = "".join(cells)
-            if text.strip(PADDING) and not (
-                line == 1 and EXCEL_HINT.fullmatch(separator.join(cells))
+            if "'" in text:
+                cells = [unescape_formula(cell) for cell in cells]
+                text = "".join(cells)
+            if text.strip(PADDING) and (
+                line > 1 or not EXCEL_HINT.fullmatch(separator.join(cells))
             ):
-                yield line, [unescape_formula(cell) for cell in cells] if "'" in text else cells
+                yield line, cells
             line = reader.line_num + 1
     except csv.Error:
         raise UsageError(
@@ -121,6 +126,8 @@ def csv_records(
 def table_source(
     file: InputFile, separator: str, head: Sequence[Record], column: str, free_text: bool
 ) -> Source:
+    fence = [FENCE] if head and head[0][1][0].startswith(FENCE) else None
+    head = head[1:] if fence else head
     if not head:
         return Source(file.name, [], tuple)
     layout = find_layout(head, file.name, column, free_text)
@@ -128,9 +135,12 @@ def table_source(
     width = len(header) if header else usual_width(head)[0]
     width = max(width, layout.link + 1)
 
+    first_line = max(layout.header_line + 1, head[0][0])
+
     def body() -> Iterator[Record]:
         for line, cells in csv_records(file.lines(), separator, file.name):
-            if line > layout.header_line and (cells != header or width == 1):
+            # Files that were joined repeat their header; a table from a chat ends in its fence.
+            if line >= first_line and (cells != header or width == 1) and cells != fence:
                 if len(cells) != width:
                     cells = fitted(line, cells)
                 yield line, cells

@@ -6,11 +6,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from trapper.errors import UsageError
+from trapper.tables.cells import MAX_COLUMNS
 from trapper.tables.prose import LINK, is_link
 from trapper.tables.rows import Record, distinct, plain_name
 
 HEAD_RECORDS = 200
 MAX_TITLE_RECORDS = 30
+LOOKED_AT = 5000  # characters of a cell
 URL_NAMES = ("sourceurls", "sourceurl", "url", "link", "urls", "links")
 OWN_NAME = "input"  # trapper's own outputs have several columns of links
 LABEL = re.compile(r"\w[\w ()#-]{0,39}:?")
@@ -32,6 +34,8 @@ class Layout(NamedTuple):
 
 def find_layout(head: Sequence[Record], file: str, column: str, free_text: bool) -> Layout:
     """`head` is the first records that are not empty."""
+    for line, cells in head:
+        check_width(len(cells), f"{file}, line {line}")
     header = named_header(head, column)
     if header is not None:
         line, names = head[header]
@@ -56,19 +60,23 @@ def find_layout(head: Sequence[Record], file: str, column: str, free_text: bool)
 def named_header(head: Sequence[Record], column: str) -> int | None:
     """The position of the record that names the column of links."""
     wanted = {plain_name(column)} if column else set(URL_NAMES)
+    found = None
     widest_data = 0
-    found: tuple[int, int] | None = None
     for position, (_, cells) in enumerate(head[:MAX_TITLE_RECORDS]):
-        size = filled(cells)
-        if any(is_link(cell) and plain_name(cell) not in wanted for cell in cells):
-            if found:
-                break
-            widest_data = max(widest_data, size)
-        elif size > (found[0] if found else widest_data) and any(
-            len(cell) < 200 and plain_name(cell) in wanted for cell in cells
-        ):
-            found = (size, position)  # a wider one may follow, if this is the title "Links"
-    return found[1] if found else None
+        named = [
+            n for n, cell in enumerate(cells) if len(cell) < 200 and plain_name(cell) in wanted
+        ]
+        if any(has_link(cell) for n, cell in enumerate(cells) if n not in named):
+            widest_data = max(widest_data, filled(cells))
+        elif named and filled(cells) > max(widest_data, found is not None):
+            # Further down, the word "link" may just as well be data, so links must follow it.
+            below = [row for _, row in head[position + 1 :] if any(map(has_link, row))]
+            under = [row[n] for row in below for n in named if n < len(row)]
+            if position == 0 or any(map(has_link, under)) or not (below or widest_data):
+                found = position
+                if filled(cells) > 1:  # one cell may be the title "Links", with the header to come
+                    break
+    return found
 
 
 def link_column(
@@ -104,7 +112,12 @@ def link_column(
         return next((n for n in named if n in with_links), named[0])
     if OWN_NAME in plain and (plain.index(OWN_NAME) in with_links or not with_links):
         return plain.index(OWN_NAME)
-    found = holding(is_link, 0.5) or (with_links if free_text else holding(is_link, 0))
+    mostly = holding(is_link, 0.5)
+    found = (
+        [n for n in mostly if n in with_links]
+        or (with_links if free_text else [n for n in holding(is_link, 0) if n in with_links])
+        or mostly
+    )
     if len(found) > 1:
         raise UsageError(
             f"{place}: several columns hold links ({listed(found)}): pick one with --column"
@@ -118,8 +131,14 @@ def link_column(
     )
 
 
+def check_width(width: int, place: str) -> None:
+    if width > MAX_COLUMNS:
+        raise UsageError(f"{place}: a table may have at most {MAX_COLUMNS:,} columns")
+
+
 def has_link(cell: str) -> bool:
-    return is_link(cell) or bool(LINK.search(cell))
+    """Surer than `is_link`, which takes the column name `user.name` for a site."""
+    return "://" in cell or bool(LINK.search(cell, 0, LOOKED_AT))
 
 
 def filled(cells: Sequence[str]) -> int:

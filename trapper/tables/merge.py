@@ -14,7 +14,7 @@ from trapper.errors import TrapperError, UsageError
 from trapper.tables.delimited import csv_records
 from trapper.tables.objects import json_rows
 from trapper.tables.rows import Record
-from trapper.tables.text import InputFile
+from trapper.tables.text import JSON_LINES_SUFFIXES, InputFile
 from trapper.tables.writer import check_output, open_writer
 
 ROW = "row"
@@ -70,7 +70,7 @@ def load(db: sqlite3.Connection, names: Sequence[str]) -> list[str]:
 
 def shard_rows(file: InputFile) -> Iterator[ShardRow]:
     """Each row by its line. A header comes as line 0, so that a shard with no rows has columns."""
-    if file.suffix in (".jsonl", ".ndjson", ".json"):
+    if file.suffix in (".json", *JSON_LINES_SUFFIXES):
         for line, item in json_rows(file, NO_LIMIT)():
             yield line, item if isinstance(item, dict) else {}
     elif file.suffix == ".xlsx":

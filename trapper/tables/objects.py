@@ -7,9 +7,9 @@ from typing import Any
 
 from trapper.errors import UsageError
 from trapper.tables.cells import cell_text
-from trapper.tables.layout import HEAD_RECORDS, URL_NAMES, link_column
+from trapper.tables.layout import HEAD_RECORDS, URL_NAMES, check_width, link_column
 from trapper.tables.rows import PADDING, Record, Source, distinct, place_of, plain_name
-from trapper.tables.text import MAX_LINE, TOO_LONG, InputFile
+from trapper.tables.text import JSON_LINES_SUFFIXES, MAX_LINE, TOO_LONG, InputFile
 
 Numbered = tuple[int, Any]
 
@@ -33,11 +33,11 @@ def json_lines(file: InputFile, limit: int = MAX_LINE) -> Iterator[Numbered]:
 
 def json_rows(file: InputFile, limit: int = MAX_LINE) -> Callable[[], Iterable[Numbered]]:
     """JSON Lines are streamed. A single document, under whichever suffix, is held in memory."""
+    with file.open() as text:
+        is_array = text.read(4096).lstrip().startswith("[")
     first = list(islice(filter(None, (line.strip(PADDING) for line in file.lines(limit))), 2))
-    named_lines = file.suffix in (".jsonl", ".ndjson")
-    if not first or (
-        not first[0].startswith("[") and (named_lines or (first[1:] and first[0].endswith("}")))
-    ):
+    several = len(first) == 2 and (first[0].endswith("}") or first[0] == TOO_LONG)
+    if not is_array and (several or not first or file.suffix in JSON_LINES_SUFFIXES):
         return lambda: json_lines(file, limit)
     with file.open() as text:
         rows = json_array(parse_json(text.read(), file.name))
@@ -87,6 +87,7 @@ def object_source(
     for line, item in objects():
         if isinstance(item, Mapping):
             names.update(dict.fromkeys(keyed(item)))
+            check_width(len(names), place_of(name, line))
         elif isinstance(item, list | tuple):
             cause = 'a row must be a link, or named values such as {"url": ...}, not a list'
             raise UsageError(f"{place_of(name, line)}: {cause}")

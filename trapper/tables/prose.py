@@ -6,12 +6,11 @@ SCHEME = r"(?:https?|hxxps?|ftp|tg)://"
 HOST = r"(?:[^\W_][\w-]{0,62}\.){1,8}"
 # In a sentence, a name with no scheme, `www.` or path is a site only under one of these.
 COMMON_TLDS = "com|org|net|edu|gov|info|io|tv|news|ru|ua|uk|de|fr|ca|au|eu|nl|рф"
+STOPS = r'\s<>"“”«»，。、；！？（）「」【】\u200b\u2190-\u2bff\U0001f000-\U0001faff'  # emoji too
 # A comma, semicolon or bar ends a link only if another one follows.
-TAIL = (
-    rf"(?:[^\s<>\"“”«»，。、；！？（）「」【】,;|\]]|[,;|](?!['(\[]?(?:{SCHEME}|www\.))|\](?!\())*+"
-)
+TAIL = rf"(?:[^{STOPS},;|\]]++|[,;|](?!['(\[]?(?:{SCHEME}|www\.))|\](?!\())*+"
 LINK = re.compile(
-    rf"(?i:{SCHEME}){TAIL}"
+    rf"(?i:{SCHEME})(?=[\w\[]){TAIL}"
     rf"|(?<![\w@./\\%=-])(?:(?i:www)\.(?=\w)|{HOST}(?:[a-z]{{2,24}}|[A-Z]{{2,3}})(?::\d+)?/){TAIL}"
     rf"|(?<![\w@./\\%=-]){HOST}(?:{COMMON_TLDS})(?![\w@-]|\.\w)(?:\?\w{TAIL})?"
 )
@@ -28,7 +27,7 @@ FILE_ENDING = re.compile(
 )
 CJK = re.compile("[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]")
 BRACKETS = {")": "(", "]": "[", "}": "{"}
-SENTENCE_MARKS = ".,;:!?…'’*`|"
+SENTENCE_MARKS = ".,;:!?'’*`|"
 
 
 def is_link(text: str) -> bool:
@@ -53,6 +52,8 @@ def split_links(text: str) -> list[str]:
 
 
 def without_sentence_marks(link: str) -> str:
+    if link.endswith(("…", "...")):  # it may have been cut short, which the job needs to see
+        return link
     unmatched = {close: link.count(close) - link.count(open_) for close, open_ in BRACKETS.items()}
     end = len(link)
     while end and ((last := link[end - 1]) in SENTENCE_MARKS or unmatched.get(last, 0) > 0):

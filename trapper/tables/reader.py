@@ -10,7 +10,7 @@ from trapper.errors import UsageError
 from trapper.tables.delimited import TABLE_SUFFIXES, text_source
 from trapper.tables.prose import is_link
 from trapper.tables.rows import InputRow, Source, Table, distinct
-from trapper.tables.text import InputFile
+from trapper.tables.text import JSON_LINES_SUFFIXES, InputFile
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 __all__ = ["InputRow", "Table", "read_inputs", "table_from"]
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".pdf")
-JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 NOT_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as xlsx or CSV",
     b"%PDF-": "a PDF, not a list of links",
@@ -54,7 +53,7 @@ def table_from(
     free_text: bool = False,
     name: str = "rows",
 ) -> Table:
-    """A library caller's links, dicts or DataFrame as a table. A row's line is its position from 1."""
+    """A library caller's links, dicts or DataFrame as a table. Lines count the rows from 1."""
     from trapper.tables.objects import object_source
 
     items = list(enumerate(each_row(rows), 1))
@@ -133,6 +132,10 @@ def file_sources(file: InputFile, column: str, free_text: bool) -> list[Source]:
             raise UsageError(f"{file.name}: this is {kind}")
     with file.open() as text:
         start = text.read(1 << 16).lstrip()
+    if 20 * start.count("\0") > len(start) + 100:
+        raise UsageError(
+            f"{file.name}: this is not text, or not in a usual encoding: save it as UTF-8"
+        )
     if not start:
         return [text_source(file, column, free_text)]
     if file.suffix in PAGE_SUFFIXES or start[:14].lower().startswith(("<!doctype html", "<html")):

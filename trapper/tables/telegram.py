@@ -11,6 +11,10 @@ from trapper.tables.rows import Record, Source
 from trapper.tables.text import InputFile
 
 COLUMNS = ("chat", "message_id", "date")
+ACCOUNT_START = re.compile(r'\{\s*(?:"about"\s*:\s*"[^"]*Telegram|"personal_information"\s*:)')
+CHAT_LIST = re.compile(r'"(?:left_)?chats"\s*:\s*\{[^[]{0,2000}"list"\s*:\s*\[')
+SIMPLE_FIELD = r'\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*+"|[\w.+-]+)\s*,'
+CHAT_START = re.compile(rf'\{{(?:{SIMPLE_FIELD})*+\s*"messages"\s*:\s*\[')
 PAGE_NAME = re.compile(r"messages(\d*)\.html", re.IGNORECASE)
 PAGE_DATE = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) (\d\d:\d\d:\d\d)")
 # Not the export's own links to replies, photos and files.
@@ -34,14 +38,7 @@ def export_files(folder: Path) -> list[Path]:
 
 
 def is_json_export(start: str) -> bool:
-    return bool(
-        re.match(r'\s*\{\s*"about"\s*:\s*"[^"]*Telegram', start)
-        or re.search(r'"(?:left_)?chats"\s*:\s*\{[^[]{0,2000}"list"\s*:\s*\[', start)
-        or re.match(
-            r'\s*\{(?:\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*+"|[\w-]+)\s*,)*+\s*"messages"\s*:\s*\[',
-            start,
-        )
-    )
+    return bool(CHAT_LIST.search(start) or CHAT_START.match(start) or ACCOUNT_START.match(start))
 
 
 def json_export(file: InputFile) -> Source:

@@ -6,13 +6,18 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
+from itertools import islice
 from typing import IO, TextIO
+
+from w3lib.encoding import html_encoding
 
 from trapper.errors import UsageError
 
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 MAX_LINE = 5_000_000
-TOO_LONG = f"[not read: this line has more than {MAX_LINE:,} characters]"
-SAMPLE_BYTES = 4 << 20
+TOO_LONG = f"[not read: this line has more than {MAX_LINE} characters]"
+BLOCK_BYTES = 8192
+SAMPLE_BLOCKS = 100
 
 
 class InputFile:
@@ -54,14 +59,11 @@ class InputFile:
 
     @cached_property
     def encoding(self) -> str:
-        from charset_normalizer import from_bytes
-
         with open(self.path, "rb") as file:
-            sample = file.read(SAMPLE_BYTES) + file.readline(MAX_LINE)
-        guess = from_bytes(sample, preemptive_behaviour=False).best()
-        if guess is None:
-            raise UsageError(f"{self.name}: this is not a text file")
-        return "utf_8" if guess.encoding == "ascii" else guess.encoding
+            blocks = iter(lambda: file.read(BLOCK_BYTES) + file.readline(4 * MAX_LINE), b"")
+            sample = b"".join(islice((b for b in blocks if not b.isascii()), SAMPLE_BLOCKS))
+        # Without "<", a cell that quotes a page's <meta charset> does not speak for the file.
+        return html_encoding(None, sample.replace(b"<", b" ")) if sample else "utf-8"
 
     @contextmanager
     def explaining(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """The one writer: rows to CSV, TSV, JSON Lines, JSON, xlsx, plain text or standard output."""
 
+import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +11,7 @@ from typing import BinaryIO
 
 from trapper.errors import UsageError
 from trapper.tables.atomic import replacing
-from trapper.tables.cells import cell_text, line_maker
+from trapper.tables.cells import cell_text, json_encoder, line_maker
 from trapper.terminal import printable
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".xlsx")
@@ -77,14 +78,12 @@ def text_rows(file: BinaryIO, index: int) -> Iterator[Write]:
 
 @contextmanager
 def json_rows(file: BinaryIO, columns: Sequence[str], *, array: bool) -> Iterator[Write]:
-    import json
-
-    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    encode = json_encoder()
     before, after = ("\n", "") if array else ("", "\n")
 
     def write(values: Sequence[object]) -> None:
         nonlocal before
-        text = encode({k: v if v == v else None for k, v in zip(columns, values, strict=True)})
+        text = encode(dict(zip(columns, map(finite, values), strict=True)))
         if not text.isascii():
             for line_break in "\x85\u2028\u2029":  # some readers split lines at these too
                 text = text.replace(line_break, f"\\u{ord(line_break):04x}")
@@ -94,6 +93,11 @@ def json_rows(file: BinaryIO, columns: Sequence[str], *, array: bool) -> Iterato
     file.write(b"[" if array else b"")
     yield write
     file.write(b"\n]\n" if array else b"")
+
+
+def finite(value: object) -> object:
+    """JSON has no NaN or infinity."""
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 @contextmanager
@@ -177,7 +181,7 @@ def is_same_file(target: Path, name: str) -> bool:
 
 
 def carried_names(user_columns: Sequence[str], own_columns: Sequence[str]) -> list[str]:
-    """Output names for the user's columns: `input_<name>` where trapper has the name, in any case."""
+    """The user's columns in an output: `input_<name>` where the name is taken, in any case."""
     own = {name.casefold() for name in own_columns}
     taken = own | {name.casefold() for name in user_columns}
     names = []

@@ -7,12 +7,9 @@ from collections.abc import Iterator
 from datetime import datetime, time
 from itertools import islice
 from typing import Any
-from xml.parsers import expat
 from zipfile import ZipFile
 
 from openpyxl import load_workbook
-from openpyxl.packaging.relationship import get_dependents, get_rels_path
-from openpyxl.utils.cell import range_boundaries
 
 from trapper.errors import UsageError
 from trapper.tables.cells import LONG_CELLS, cell_text
@@ -20,11 +17,10 @@ from trapper.tables.layout import HEAD_RECORDS, NoLinks, find_layout, has_link, 
 from trapper.tables.prose import is_link
 from trapper.tables.rows import PADDING, Record, Source
 from trapper.tables.text import InputFile, scratch_file
+from trapper.tables.xlsx_extras import SheetExtras
 
 MAX_UNPACKED_BYTES = 4 << 30
-MAX_LINK_SPAN = 10_000  # cells under one hyperlink
 ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
-HYPERLINK = re.compile(r'(?:_xlfn\.)?HYPERLINK\(\s*"((?:[^"]|"")*+)"\s*[,;)]', re.IGNORECASE)
 
 
 class Sheet:
@@ -34,7 +30,8 @@ class Sheet:
         self.name, self.title = name, worksheet.title
         self.path = scratch_file(self)
         self.last_filled: dict[int, int] = {}  # by column, the last row with something in it
-        self.targets, formulas = links_and_formulas(package, worksheet._worksheet_path)
+        self.extras = SheetExtras(package, worksheet._worksheet_path)
+        formulas = self.extras.formulas
         worksheet.reset_dimensions()  # some programs state too small a size
         with open(self.path, "w", encoding="ascii") as spool:
             for line, values in enumerate(worksheet.iter_rows(values_only=True), 1):
@@ -45,17 +42,17 @@ class Sheet:
                 used = [index for index, cell in enumerate(cells) if cell.strip(PADDING)]
                 if used:
                     self.last_filled.update(dict.fromkeys(used, line))
-                    spool.write(json.dumps([line, cells[: used[-1] + 1]]) + "\n")
+                    spool.write(json.dumps([line, cells]) + "\n")
 
     def records(self) -> Iterator[Record]:
         width = max(self.last_filled, default=0) + 1
         with open(self.path, encoding="ascii") as spool:
             for line, cells in map(json.loads, spool):
-                yield line, cells + [""] * (width - len(cells))
+                yield line, cells[:width] + [""] * (width - len(cells))
 
     def link_in(self, line: int, index: int, text: str) -> str:
-        """What a cell shows if that is a whole link, since Excel keeps old targets; else its target."""
-        target = self.targets.get((line, index))
+        """The cell's hyperlink, unless it shows a whole link: Excel keeps a target after edits."""
+        target = self.extras.targets.get((line, index))
         if not target:
             return text
         shown = text.strip()
@@ -77,9 +74,16 @@ class Sheet:
         kept = [n for n in kept if self.last_filled[n] >= layout.header_line]
 
         def records() -> Iterator[Record]:
+            above: dict[int, tuple[int, str]] = {}  # by column: a merged cell's last row and text
             for line, cells in self.records():
-                if line > layout.header_line:
-                    yield line, [self.link_in(line, link, cells[link]), *(cells[n] for n in kept)]
+                if line <= layout.header_line:
+                    continue
+                for index, bottom in self.extras.merged_down.get(line, ()):
+                    if index != link and index < len(cells):
+                        above[index] = (bottom, cells[index])
+                for index, (bottom, text) in above.items():
+                    cells[index] = text if line <= bottom else cells[index]
+                yield line, [self.link_in(line, link, cells[link]), *(cells[n] for n in kept)]
 
         return Source(self.name, layout.other_columns(kept), records)
 
@@ -92,63 +96,6 @@ def sheet_text(value: object) -> str:
     if isinstance(value, datetime) and value.time() == time.min:
         return value.date().isoformat()
     return cell_text(value)
-
-
-def links_and_formulas(
-    package: ZipFile, part: str
-) -> tuple[dict[tuple[int, int], str], dict[tuple[int, int], str]]:
-    """By row and column index: hyperlink targets, and formulas saved without a result.
-
-    When it streams a sheet, openpyxl reports neither.
-    """
-    targets: dict[tuple[int, int], str] = {}
-    formulas: dict[tuple[int, int], str] = {}
-    relations = get_rels_path(part)
-    has_relations = relations in package.namelist()
-    addresses = (
-        {r.id: r.Target for r in get_dependents(package, relations)} if has_relations else {}
-    )
-    parser = expat.ParserCreate(namespace_separator=" ")
-    cell: dict[str, str] = {}
-    formula: list[str] = []
-    result: list[str] = []
-
-    def cells_of(reference: str) -> Iterator[tuple[int, int]]:
-        left, top, right, bottom = (edge or 1 for edge in range_boundaries(reference))
-        span = ((row, n) for row in range(top, bottom + 1) for n in range(left - 1, right))
-        return islice(span, MAX_LINK_SPAN)
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal cell
-        if tag.endswith(" c"):
-            cell = attributes
-        elif tag.endswith(" f"):
-            parser.CharacterDataHandler = formula.append
-        elif formula and tag.endswith(" v"):
-            parser.CharacterDataHandler = result.append
-        elif tag.endswith(" hyperlink"):
-            relation = next((v for k, v in attributes.items() if k.endswith(" id")), None)
-            if address := addresses.get(relation):
-                fragment = attributes.get("location")
-                address += f"#{fragment}" if fragment else ""
-                targets.update(dict.fromkeys(cells_of(attributes["ref"]), address))
-
-    def end(tag: str) -> None:
-        parser.CharacterDataHandler = None
-        if formula and tag.endswith(" c"):
-            text = "".join(formula)
-            for position in cells_of(cell["r"]) if "r" in cell else ():
-                if link := HYPERLINK.match(text):
-                    targets[position] = link[1].replace('""', '"')
-                if not result and cell.get("t") != "str":
-                    formulas[position] = f"={text}"
-            formula.clear()
-            result.clear()
-
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    with package.open(part) as xml:
-        parser.ParseFile(xml)
-    return targets, formulas
 
 
 def read_sheets(file: InputFile) -> list[Sheet]:
@@ -174,7 +121,7 @@ def read_sheets(file: InputFile) -> list[Sheet]:
 
 def workbook_sources(file: InputFile, column: str, free_text: bool) -> list[Source]:
     """Every sheet with a column of links; sheets of notes are passed over."""
-    sheets = read_sheets(file)
+    sheets = [sheet for sheet in read_sheets(file) if not sheet.title.startswith(LONG_CELLS)]
     sources, refusals = [], []
     for sheet in sheets:
         try:

@@ -11,10 +11,9 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from trapper.errors import UsageError
-from trapper.tables.cells import LONG_CELLS, cell_text
+from trapper.tables.cells import LONG_CELLS, MAX_COLUMNS, cell_text
 
 MAX_ROWS = 1_048_576
-MAX_COLUMNS = 16_384
 MAX_CELL = 32_767  # in UTF-16 units
 PIECE = 16_000  # characters that always fit
 EXACT_NUMBERS = 10**15  # Excel rounds whole numbers from here on
