@@ -7,9 +7,12 @@ from typing import Self
 
 from trapper.errors import RowFailure, TrapperError
 from trapper.extract.body import RENDERED_TYPE, Body
+from trapper.extract.reading import Reading
 from trapper.fetch.reply import Reply
 from trapper.fetch.visit import Visit
 from trapper.run.spool import Cells
+from trapper.store.records import Check, Source, SourceState
+from trapper.tracking.versions import Draft
 
 logger = logging.getLogger(__name__)
 
@@ -63,3 +66,26 @@ class MetaItem(PageItem):
         if self.failure:
             return {"status": "failed", **self.failure.cells()}
         return {**self.fields, "status": "ok"}
+
+
+@dataclass(kw_only=True)
+class SourceItem(PageItem):
+    """One check of a tracked source."""
+
+    source: Source
+    state: SourceState  # as the store had it before this check
+    check: Check
+    render: str  # "auto", "always" or "never"
+    source_changed: bool = False
+    reading: Reading | None = field(default=None, repr=False)  # None when nothing was read
+    drafts: list[Draft] = field(default_factory=list, repr=False)  # the versions to save
+    edited_outside: bool = False
+    unrecorded: bool = False  # the row is at fault, not the source, so the store hears nothing
+
+    def cells(self) -> Cells:
+        check = self.check
+        cells: Cells = {"url": self.source.url, "version": check.version, "capture": check.capture}
+        cells |= {"outcome": check.outcome, "reason": check.reason, "detail": check.detail}
+        if self.failure and check.outcome != "gone":
+            cells |= {"outcome": "failed", **self.failure.cells()}
+        return cells

@@ -19,17 +19,22 @@ ENCODED = [
 
 
 @pytest.mark.parametrize(("encoding", "data"), ENCODED, ids=range(len(ENCODED)))
-def test_whole_cut_and_too_large(encoding, data):
-    assert decode_body(data, encoding, len(TEXT)) == TEXT
-    with pytest.raises(RowFailure, match="stopped before its end"):
-        decode_body(data[:-20], encoding, len(TEXT))
-    with pytest.raises(RowFailure, match="larger than the limit"):
-        decode_body(data, encoding, len(TEXT) - 1)
+def test_whole_and_cut(encoding, data):
+    assert decode_body(data, encoding, len(TEXT)) == (TEXT, True)
+    start, whole = decode_body(data[:-20], encoding, len(TEXT))
+    assert TEXT.startswith(start)
+    assert not whole
 
 
-def test_a_peek_gives_the_start():
-    assert decode_body(gzip.compress(TEXT)[:2000], "gzip", 50, partial=True) == TEXT[:50]
+@pytest.mark.parametrize(("encoding", "pack"), [("gzip", gzip.compress), ("br", brotli.compress)])
+def test_a_bomb_is_not_inflated(encoding, pack):
+    assert 1000 < len(decode_body(pack(bytes(5_000_000)), encoding, 1000)[0]) < 100_000
+
+
+def test_what_is_not_the_encoding_it_claims_fails():
+    with pytest.raises(RowFailure, match="not valid gzip"):
+        decode_body(b"<html>plain</html>", "gzip", 1000)
 
 
 def test_a_charset_in_the_wrong_header_is_no_encoding():
-    assert decode_body(TEXT, "UTF-8", len(TEXT)) == TEXT
+    assert decode_body(TEXT, "UTF-8", len(TEXT)) == (TEXT, True)

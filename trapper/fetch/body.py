@@ -1,4 +1,4 @@
-"""Undo a body's Content-Encoding, noticing what is cut off and refusing what is too large."""
+"""Undo a body's Content-Encoding, noticing what is cut off and bounding what it inflates to."""
 
 import zlib
 
@@ -9,31 +9,17 @@ from trapper.errors import RowFailure
 GZIP_MAGIC = b"\x1f\x8b"
 
 
-def too_large(limit: int) -> RowFailure:
-    return RowFailure("too_large", f"the body is larger than the limit of {limit:,} bytes")
-
-
-def cut_off() -> RowFailure:
-    return RowFailure("cut_off", "the body stopped before its end")
-
-
-def decode_body(data: bytes, encodings: str, limit: int, *, partial: bool = False) -> bytes:
-    """With `partial`, only the start of the body is wanted: return up to `limit` bytes of it."""
+def decode_body(data: bytes, encodings: str, limit: int) -> tuple[bytes, bool]:
+    """The body, and whether it is whole. Decoding stops soon after `limit` bytes."""
+    whole = True
     for encoding in reversed(encodings.lower().replace(" ", "").split(",")):
-        try:
-            if encoding == "br" and data:
-                data, whole = _unbrotli(data, limit)
-            elif encoding in ("gzip", "x-gzip", "deflate") and data:
-                data, whole = _inflate(data, limit)
-            else:
-                continue
-        except (zlib.error, brotli.error):
-            raise RowFailure("bad_encoding", f"the body is not valid {encoding}") from None
-        if len(data) > limit and not partial:
-            raise too_large(limit)
-        if not whole and not partial:
-            raise cut_off()
-    return data[:limit]
+        if data and encoding in ("br", "gzip", "x-gzip", "deflate"):
+            try:
+                data, ended = (_unbrotli if encoding == "br" else _inflate)(data, limit)
+            except (zlib.error, brotli.error):
+                raise RowFailure("bad_encoding", f"the body is not valid {encoding}") from None
+            whole = whole and ended
+    return data, whole
 
 
 def _inflate(data: bytes, limit: int) -> tuple[bytes, bool]:

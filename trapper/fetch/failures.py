@@ -7,6 +7,7 @@ import aiohttp
 from scrapy import exceptions
 
 from trapper.errors import RowFailure
+from trapper.fetch.reply import Reply
 
 # The host was not reached at all.
 NO_CONNECTION = frozenset({"dns_error", "no_connection", "timeout", "host_unreachable"})
@@ -32,6 +33,16 @@ STATUS_REASONS = {
     451: "blocked",
     999: "blocked",
 }
+
+
+class CutOff(RowFailure):
+    def __init__(self, reply: Reply) -> None:
+        super().__init__("cut_off", "the body stopped before its end")
+        self.reply = reply
+
+
+def too_large(limit: int) -> RowFailure:
+    return RowFailure("too_large", f"the body is larger than the limit of {limit:,} bytes")
 
 
 def download_failure(error: Exception, host: str, timeout: float) -> RowFailure:

@@ -17,8 +17,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils._ssl import _make_ssl_context
 
-from trapper.fetch.body import cut_off, decode_body, too_large
+from trapper.fetch.body import decode_body
+from trapper.fetch.failures import CutOff, too_large
 from trapper.fetch.guard import guarded_socket
+from trapper.fetch.reply import Reply
 
 MAX_HEADER_SIZE = 64 * 1024  # real Content-Security-Policy headers pass aiohttp's 8 KB
 MAX_HEADERS = 1000
@@ -69,7 +71,7 @@ class Handler(_aiohttp.AiohttpDownloadHandler):
         if declared > limit and not peek:
             raise too_large(limit)
         chunks = []
-        size = 0
+        size, whole = 0, True
         try:
             while size <= limit and not response.content.at_eof():
                 if share:
@@ -77,13 +79,17 @@ class Handler(_aiohttp.AiohttpDownloadHandler):
                 chunks.append(await response.content.readany())
                 size += len(chunks[-1])
         except aiohttp.ClientPayloadError:
-            if not peek:
-                raise cut_off() from None
+            whole = False
         if size > limit and not peek:
             raise too_large(limit)
         encodings = ",".join(response.headers.getall("Content-Encoding", ()))
-        body = decode_body(b"".join(chunks), encodings, limit, partial=bool(peek))
-        return Response(request.url, response.status, response.raw_headers, body)
+        body, decoded_whole = decode_body(b"".join(chunks), encodings, limit)
+        if len(body) > limit and not peek:
+            raise too_large(limit)
+        result = Response(request.url, response.status, response.raw_headers, body[:limit])
+        if not (peek or (whole and decoded_whole)):
+            raise CutOff(Reply(request.url, result))
+        return result
 
 
 class GuardedHandler(Handler):

@@ -7,7 +7,7 @@ from urllib.parse import quote, urljoin
 from scrapy.http import Response
 
 from trapper.errors import RowFailure
-from trapper.store.records import Hop
+from trapper.store.records import Exchange, Hop
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 PRINTABLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
@@ -57,6 +57,18 @@ class Reply:
             if b"cookie" not in name.lower() and b"auth" not in name.lower()
             for value in values
         ]
+
+    def exchange(self, accessed_on: str) -> Exchange:
+        return Exchange(accessed_on, self.url, self.status, self.public_headers(), self.hops)
+
+    def validators(self) -> tuple[str, str]:
+        """ETag and Last-Modified, unless they could stand for a later edit too."""
+        modified, served = self.header_time("Last-Modified"), self.header_time("Date")
+        # Both count whole seconds on most servers, and this second is not over.
+        if modified and served and modified >= served:
+            return "", ""
+        etag, last_modified = self.header("ETag"), self.header("Last-Modified")
+        return (etag, last_modified) if (etag + last_modified).isprintable() else ("", "")
 
     def redirect(self) -> str:
         """Where an HTTP redirect leads, or ""."""

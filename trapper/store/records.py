@@ -85,6 +85,7 @@ class Check:
     last_modified: str = ""
     raw_hash: str = ""
     page_hash: str = ""  # all the page's text, inside the passage or not
+    basis: str = ""  # a hash of the phrases and extractor that the current version was held to
     failures_before: int = 0  # failed or gone checks in a row just before this one; set on commit
 
     @property

@@ -1,0 +1,38 @@
+"""Group commit: rows that finish close together share one write and its syncs."""
+
+import asyncio
+from contextlib import suppress
+
+from trapper.errors import TrapperError
+from trapper.store.records import Entry
+from trapper.store.writer import Writer
+
+GATHERING = 0.02  # seconds
+
+
+class Committer:
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self._entries: list[Entry] = []
+        self._next: asyncio.Task[None] | None = None  # will write `_entries`
+        self._last: asyncio.Task[None] | None = None
+
+    async def commit(self, *entries: Entry) -> None:
+        """Return once the entries are durable. Cancelling the caller does not take them back."""
+        self._entries += entries
+        if self._next is None:
+            self._next = self._last = asyncio.create_task(self._write_after(self._last))
+        await asyncio.shield(self._next)
+
+    async def close(self) -> None:
+        if self._last:
+            await self._last
+
+    async def _write_after(self, previous: asyncio.Task[None] | None) -> None:
+        await asyncio.sleep(GATHERING)
+        if previous:
+            with suppress(TrapperError):  # the writer will say it again
+                await previous
+        del previous  # or every group of the run would stay in a chain
+        entries, self._entries, self._next = self._entries, [], None
+        await asyncio.to_thread(self._writer.commit, entries)

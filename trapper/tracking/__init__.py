@@ -1,0 +1,1 @@
+"""The rules of tracking that need no network: sources, versions, and the user's rulings."""
