@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from selectolax.lexbor import LexborNode
 
 from trapper.extract.metadata.dates import find_dates
 from trapper.extract.metadata.names import OPENER, declared_names, written_names
-from trapper.extract.metadata.nodes import Line, Piece, ancestors, hints, lines_within
+from trapper.extract.metadata.nodes import Line, Piece, ancestors, hints, is_small, lines_within
 from trapper.extract.metadata.page import Page
 from trapper.extract.metadata.surroundings import PROSE, Surroundings
+from trapper.extract.metadata.values import letters
 
 AUTHOR_TAGS = (
     "author", "article:author", "dc.creator", "dcterms.creator", "parsely-author",
@@ -20,17 +21,18 @@ AUTHOR_TAGS = (
 
 _MARKED = (
     '[class*="author" i],[class*="byline" i],[class*="autor" i],[rel~="author"],'
-    '[itemprop~="author"],[class*="username"],a[href*="/author/"]'
+    '[itemprop~="author"],[class*="username"],[class*="user-name" i],a[href*="/author/"]'
 )
 _BY_WITHIN = re.compile(r"(?:^|\s)(?:by|von|par|por|door|przez|oleh)(?::?\s|:?$)", re.IGNORECASE)
 _OTHER_CREDIT = re.compile(
-    r"photo|foto|image|bild|illustrat|review|edited|check|powered|sponsor|present|design|translat"
-    r"|sort|filter|shop|browse|trusted|used|sold|music|inspired|approved|updated by|last (?:post|repl)",
+    r"©|photo|foto|image|bild|illustrat|review|edited|check|powered|sponsor|present|design|translat"
+    r"|sort|filter|shop|browse|trusted|used|sold|music|inspired|approved"
+    r"|updated by|last (?:post|repl)",
     re.IGNORECASE,
 )
 _NOT_A_PERSON = re.compile(r"categor|authori[tzs]|date|time|desc|role|job|position|social|review")
 _WRITTEN = re.compile(r"\b(?:written|posted|published)\b", re.IGNORECASE)
-_TOPIC = re.compile(r"/(?:categor(?:y|ies)|kategorie|tags?|topics?)/")
+_TOPIC = re.compile(r"/(?:categor(?:y|ies)|kategorie|rubri[ck]a?|section|tags?|topics?)/")
 _FIRM = re.compile(r"\b(?:GmbH|AG|Inc|Ltd|LLC)\b")
 _JOINER = re.compile(r"[,&]|,? ?(?:and|und|et|y|e|и)")
 _PROFILE = re.compile(
@@ -62,7 +64,9 @@ def _candidates(page: Page, surroundings: Surroundings) -> Iterator[list[str]]:
             if names and surroundings.owns(line.pieces[0].element):
                 yield names
     for node in surroundings.marked(_MARKED):
-        yield _marked_names(node)
+        if names := _marked_names(node):
+            names += (name for other in _siblings_alike(node) for name in _marked_names(other))
+            yield list(dict.fromkeys(names))
     for key in ("twitter:label1", "twitter:label2"):
         if OPENER.fullmatch(next(page.tags(key), "")):
             yield declared_names(page.tags(key.replace("label", "data")))
@@ -79,7 +83,7 @@ def _introduced(line: Line, following: Line | None) -> list[str]:
             opener = opener if opener.end() == len(piece.text) and not index else None
         if not opener and (opener := _BY_WITHIN.search(piece.text)):
             lead = before + piece.text[: opener.start()]
-            if not (_WRITTEN.search(lead) or next(find_dates(lead), None)):
+            if letters(lead) and not (_WRITTEN.search(lead) or next(find_dates(lead), None)):
                 opener = None
         if opener and not _OTHER_CREDIT.search((before + piece.text[: opener.end()])[-25:]):
             rest = line.pieces[index + 1 :]
@@ -134,10 +138,23 @@ def _is_profile(element: LexborNode) -> bool:
     return element.tag == "a" or "author" in names or "name" in names or "fn" in names.split()
 
 
+def _siblings_alike(node: LexborNode) -> Iterator[LexborNode]:
+    """Yield the co-authors' elements: those beside `node` that are marked just as it is."""
+    kind = (node.tag, hints(node), node.attrs.get("rel"))
+    if node.tag in ("a", "span", "li") and node.parent and (kind[1] or kind[2]):
+        for sibling in islice(node.parent.iter(), 30):
+            alike = sibling.tag == node.tag and kind[1:] == (
+                hints(sibling),
+                sibling.attrs.get("rel"),
+            )
+            if alike and sibling.mem_id != node.mem_id:
+                yield sibling
+
+
 def _marked_names(node: LexborNode) -> list[str]:
-    if node.tag == "meta" or _NOT_A_PERSON.search(hints(node)):
+    if node.tag == "meta" or _NOT_A_PERSON.search(hints(node)) or not is_small(node):
         return []
-    if named := node.css_first('meta[itemprop="name"]'):
+    if named := node.css_first('[itemprop="name"][content]'):
         return declared_names([named.attrs.sget("content")])
     shown = lines_within(node.css_first('[itemprop="name"],.fn,[class*="name"]') or node)
     for line, following in zip_longest(shown[:3], shown[1:3]):

@@ -17,7 +17,7 @@ ZONES = {"Z": "+00:00", "UT": "+00:00", "UTC": "+00:00", "GMT": "+00:00", "EST":
          "CEST": "+02:00"}  # fmt: skip
 
 _WORD = r"[^\s\d.,،/|()\[\]:;·•–—-]"
-_ORDINAL = r"(?:\s?(?:st|nd|rd|th|er|º|°))?"
+_ORDINAL = r"(?:\s?(?:st|nd|rd|th|er|º|°)(?![^\W\d]))?+"
 _TWO_DIGITS = re.compile(r"\d\d")
 _DATE = re.compile(
     rf"""
@@ -60,7 +60,8 @@ def iso_date(text: str, language: str = "") -> str:
         return datetime.fromtimestamp(int(match[1]), UTC).isoformat()
     if match := _COMPACT.fullmatch(text):
         day = calendar_day(*map(int, match.group(1, 2, 3)))
-        return day and day + (_clock(*match.group(4, 5, 6), "", match[7]) if match[4] else "")
+        clock = _clock(match[4], match[5], match[6], "", match[7]) if match[4] else ""
+        return day and day + clock
     for day, _, end in find_dates(text, language):
         time = _TIME.match(text, end)
         return day and day + (_clock(*time.groups("")) if time else "")
@@ -120,7 +121,8 @@ def _read_numeric(match: re.Match[str], language: str) -> Found | None:
         day = day_first or month_first
         return Found(day, *match.span()) if day else None
     if language in ("en-US", "en-PH"):
-        return Found(month_first, *match.span())
+        # Dots are European, and templates say "en-US" wherever they are used.
+        return Found("" if match["s2"] == "." else month_first, *match.span())
     unknown = match["s2"] != "." and language in ("", "en", "en-CA")
     return Found("" if unknown else day_first, *match.span())
 
@@ -132,7 +134,8 @@ def _clock(hours: str, minutes: str, seconds: str | None, half: str, rest: str) 
     if hour > 23 or minute > 59 or second > 59:
         return ""
     rest = rest.strip()
-    if offset := _OFFSET.match(rest):
+    # In "14:30-16:00" the second time is an end, not an offset.
+    if (offset := _OFFSET.match(rest)) and (seconds or ":" not in offset[0] or offset[2] < hours):
         zone = f"{offset[1]}{int(offset[2]):02}:{int(offset[3] or 0):02}"
     else:
         zone = ZONES.get(rest.partition(" ")[0].rstrip("0'").upper(), "")

@@ -37,9 +37,9 @@ class Graph:
                 for key in _NESTING:
                     if key in thing:
                         waiting.extend(_listed(thing[key], MOST_THINGS))
-        self.articles = self._matching(_ARTICLE)
+        self.articles = self._matching(_ARTICLE)[:3]
         # The things that stand for the page itself, the most specific first.
-        self.works = self.articles[:3] + self._matching(_PAGE)[:3]
+        self.works = self.articles + self._matching(_PAGE)[:3]
         self.media = [thing for kind in sorted(_MEDIA) for thing in self.of_type(kind)]
 
     def of_type(self, kind: str) -> list[Thing]:
@@ -61,7 +61,8 @@ class Graph:
         if isinstance(value, str) and value in self._by_id and "url" not in inner:
             value = self._by_id[value]
         if isinstance(value, dict):
-            target = self._by_id.get(str(value.get("@id")), {})
+            reference = value.get("@id")
+            target = self._by_id.get(reference, {}) if isinstance(reference, str) else {}
             given = (value.get(key) or target.get(key) for key in (*inner, "@value"))
             value = next(filter(None, given), None)
             if isinstance(value, list):

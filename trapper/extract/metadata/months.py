@@ -93,6 +93,7 @@ def _index(languages: list[str]) -> dict[str, int]:
     }
     short: dict[str, int] = {}
     for name, number in full.items():
-        for start in (name[:3], name[:4], name[:5]):
+        # Finnish is not abbreviated this way, and its November starts with "mar".
+        for start in () if name.endswith("kuuta") else (name[:3], name[:4], name[:5]):
             short[start] = number if short.get(start, number) == number else 0
     return short | full

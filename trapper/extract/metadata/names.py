@@ -19,7 +19,7 @@ _VERBS = (
 _BY = r"by|von|par|por|door|przez|oleh|av|af|di|da|de"
 _LABELS = (
     r"authors?|author\(s\)|autor(?:in|en|a|es|zy|ka)?|autor\(en\)|auteure?s?|autore|autrice"
-    r"|text|texte|texto|tekst|words|writer|verfasser(?:in)?|yazar|penulis|szerző|kirjoittaja"
+    r"|text|texte|texto|tekst|words|writer|verfasser(?:in)?|redaktion(?=:)|yazar|penulis|szerző|kirjoittaja"
     r"|tác\sgiả|авторы?|текст|συντάκτης|作者|著者|撰文|记者|記者|文|글|작성자|लेखक|نویسنده|الكاتب"
 )
 # What opens a byline: "Posted by", "Von", "Автор:".
@@ -29,7 +29,7 @@ OPENER = re.compile(
     re.IGNORECASE,
 )
 _END = re.compile(
-    r"\s[-–—/]\s|[|•·»›©\[]|\s@|\s(?:on|am|in|at|le|em|op|for|from|um|vom|IN|ON)(?:\s|$)"
+    r"\s[-–—/]\s|[|•·»›©\[<]|\s@|\s(?:on|am|in|at|le|em|op|for|from|um|vom|IN|ON)(?:\s|$)"
     r"|\b(?:[Ll]ast\s)?(?:[Uu]pdated|[Pp]ublished|[Pp]osted|[Rr]eviewed|[Ee]dited|[Aa]ktualisiert)\b"
     r"|\s\d+(?:\s|$)|\s(?:[Ii]llustration|[Ff]oto|[Pp]hoto)\w*\b"
 )
@@ -47,14 +47,15 @@ _SUFFIX = re.compile(r"(?:[JS]r|Ph\.?D|M\.?D|[BM]Sc|Esq|Inc|Ltd|[A-Z]{2,5})\.?")
 _NOT_A_NAME = re.compile(
     r"://|www\.|\.com/|^/|\S@\S+\.|[<>{}=%?!:]|^[\W\d_]*$|^[0-9a-f-]{20,}$"
     r"|^(?:admin(?:istrator)?|webmaster|unknown|anonymous|authors?|autor|user|guest|by|n/a|name"
-    r"|super user|publisher|default|share|follow|home|about|contact|more|posts?|profile|e-?mail|twitter)$"
+    r"|super user|publisher"
+    r"|default|share|follow|home|about|contact|more|posts?|profile|e-?mail|twitter)$"
     r"|\b(?:about the|all posts|view all|read more|comments?|min read|log ?in|sign in|ago)\b",
     re.IGNORECASE,
 )
 _PARTICLES = frozenset(
     {"de", "del", "della", "der", "den", "van", "von", "da", "das", "do", "dos", "di", "du", "la",
      "le", "al", "el", "bin", "ibn", "ben", "zu", "ter", "y", "e", "of", "the", "i", "staff",
-     "team", "&", "and"}
+     "team", "editors", "&", "and"}
 )  # fmt: skip
 
 
@@ -89,7 +90,7 @@ def _names(text: str) -> list[str]:
 
 def _listed(text: str) -> list[str]:
     """Split at commas and "and", stopping where a job or a place follows the names."""
-    parts = [name for part in _COMMA.split(text) if (name := part.strip(" ,:-–—/@*"))]
+    parts = [name for part in _COMMA.split(text) if (name := part.strip(" ,:-–—/／@*"))]
     if len(parts) == 2 and " " not in parts[0] and _INVERTED.fullmatch(", ".join(parts)):
         return [", ".join(parts)]
     names: list[str] = []

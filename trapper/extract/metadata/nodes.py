@@ -1,11 +1,14 @@
 """Bounded walks over a parsed page. None of them changes it."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from trapper.extract.metadata.values import tidy
+
+SMALL = 150  # elements
 
 UNSEEN = frozenset(
     {"script", "style", "svg", "noscript", "template", "rt", "rp", "select", "textarea", "iframe",
@@ -36,10 +39,17 @@ def ancestors(node: LexborNode, most: int = 40) -> Iterator[LexborNode]:
         yield (node := parent)
 
 
+def is_small(node: LexborNode) -> bool:
+    """Tell whether `node` could be a heading, a byline or a card, without walking all of it."""
+    return next(islice(node.traverse(), SMALL, None), None) is None
+
+
 def hints(node: LexborNode) -> str:
     """Return the names that a page's maker gave an element."""
-    get = node.attributes.get
-    return f"{get('class') or ''} {get('id') or ''} {get('itemprop') or ''}"[:400].lower()
+    if not (attributes := node.attributes):
+        return ""
+    names = map(attributes.get, ("class", "id", "itemprop", "itemtype"))
+    return " ".join(filter(None, names))[:400].lower()
 
 
 def _line(pieces: list[Piece]) -> Line:

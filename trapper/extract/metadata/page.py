@@ -15,6 +15,7 @@ from trapper.extract.metadata.values import declared_text, letters, tidy, web_ur
 MOST_TAGS = 5_000
 
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?(?![a-z])", re.I)
+_CREDENTIALS = re.compile(r"(?:(?<=^http:)|(?<=^https:))//[^/?#]*@")
 _OWN_ITEM = re.compile(r"article|posting|page|blog|creativework|recipe|video|question|report", re.I)
 _GENERIC_LABELS = frozenset({"www", "com", "org", "net", "co", "gov", "edu", "ac"})
 _DAY_FIRST_DOMAINS = frozenset(
@@ -26,7 +27,7 @@ _DAY_FIRST_DOMAINS = frozenset(
 class Page:
     def __init__(self, tree: LexborHTMLParser, url: str | None) -> None:
         self.tree = tree
-        self.url = web_url((url or "").strip())
+        self.url = _CREDENTIALS.sub("//", web_url((url or "").strip()), count=1)
         self._tags: dict[str, list[str]] = {}
         for node in tree.tags("meta")[:MOST_TAGS]:
             attributes = node.attributes
@@ -36,18 +37,17 @@ class Page:
                     if (key := attributes.get(attribute)) and (
                         attribute != "itemprop" or describes_page(node)
                     ):
-                        for name in key.lower().split():
+                        for name in key.lower().split()[:8]:
                             self._tags.setdefault(name, []).append(content)
         self._links: dict[str, str] = {}
         blocks = []
         for node in tree.css(
             'link[rel="canonical" i],link[rel="image_src"],base[href],script[type]'
         ):
-            attributes = node.attrs
             if node.tag != "script":
-                kind = attributes.sget("rel", "base").lower()
-                self._links.setdefault(kind, tidy(attributes.sget("href")))
-            elif "ld+json" in attributes.sget("type").lower():
+                kind = node.attrs.sget("rel", "base").lower()
+                self._links.setdefault(kind, tidy(node.attrs.sget("href")))
+            elif "ld+json" in node.attrs.sget("type").lower():
                 blocks.append(node.text())
         self.graph = Graph(blocks[:MOST_TAGS])
 

@@ -65,6 +65,8 @@ def _look_up(page: Page, field: str, keys: dict[str, list[str]]) -> str:
     values = _chosen_tags(page, keys)
     if field in URL_FIELDS:
         return _first_url(page, values)
+    if field == "author":
+        values = (value for value in values if not web_url(value))
     if field in DATE_FIELDS:
         values = (iso_date(value, page.date_language) for value in values)
     return next(filter(None, values), "")

@@ -7,7 +7,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from trapper.extract.metadata.nodes import Line, ancestors, hints, lines
+from trapper.extract.metadata.nodes import Line, ancestors, hints, is_small, lines
 from trapper.extract.metadata.page import Page
 
 PROSE = 160  # a longer line is a paragraph
@@ -15,12 +15,14 @@ CARD = 700  # a longer block is more than a teaser
 CLOSE_LINES = 6
 MOST_MARKED = 40
 
+_CONTENT_TAGS = ("article", "main")
 _FOREIGN_TAGS = frozenset({"nav", "figcaption", "blockquote", "dialog", "del"})
 _FOREIGN = re.compile(
     r"comment(?!ar[yi])|kommentar|related|recommend|sidebar|widget-area|popular|trending|recent"
     r"|latest|newsletter|cookie|testimonial|credit|copyright|reviews|navbar|navigation"
     r"|dropdown|menu|masthead|top-?bar|last-?post|current-?date|today|disqus|respond|site-footer"
-    r"|(?:^|\s|wp-|image.|photo.)caption\b|swiper|carousel|slider|next|prev(?!iew)"
+    r"|(?:wp|image|photo).caption"
+    r"|quote|org/answer|org/review|swiper|carousel|slider|next|prev(?!iew)"
 )
 # Classes that say what an element has or is filed under, not what it is.
 _NOT_ITS_ROLE = re.compile(r"\b(?:has|with|(?:category|tag|no|layout)[-_])\S*|sidebar-wrap")
@@ -38,7 +40,7 @@ class Surroundings:
         self._distances: dict[int, int | None] = {}
         self._cards: dict[int, bool] = {}
         self._below: list[Line] = []
-        self._walk = lines(headline, 1200, _is_foreign) if headline else iter(())
+        self._walk = lines(headline, 1000, _is_foreign) if headline else iter(())
 
     def below(self, count: int, paragraphs: int = 3) -> Iterator[Line]:
         """Yield up to `count` lines under the headline, ending early after some paragraphs."""
@@ -78,14 +80,13 @@ class Surroundings:
             and (distance := self._distance(node)) is not None
         ]
         found.sort(key=lambda pair: pair[0])
-        listed = set()
+        # Of a run of posts or teasers only the first can be the page's own.
+        kinds = set()
         for distance, node in found:
-            # One teaser gives away the rest of its list.
-            kind = (distance, node.tag, node.attrs.get("class"))
-            if self._in_teaser(node):
-                listed.add(kind)
-            elif kind not in listed:
-                yield node
+            if (kind := (distance, node.tag, node.attrs.get("class"))) not in kinds:
+                kinds.add(kind)
+                if not self._in_teaser(node):
+                    yield node
 
     def owns(self, node: LexborNode) -> bool:
         """Tell whether `node` speaks of this page, and not of a comment, a teaser or the site."""
@@ -106,22 +107,28 @@ class Surroundings:
             if _is_foreign(step):
                 distance = None
                 break
-        if distance and path and self._in_masthead(path[-1], distance):
+        if distance and path and self._is_outside(path, distance):
             distance = None
         self._distances.update((step.mem_id, distance) for step in path)
         return distance
 
-    def _in_masthead(self, branch: LexborNode, level: int) -> bool:
-        """Tell whether `branch` comes before the content, where sites show today's date."""
+    def _is_outside(self, path: list[LexborNode], level: int) -> bool:
+        """Tell whether a branch off the headline's ancestors is beside its article or before it."""
+        inner = {node.tag for node in self._spine[:level]}
+        outer = {node.tag for node in self._spine[level:]}
+        if "article" in inner and any(node.tag in ("aside", "article") for node in path):
+            return True
+        if not outer.isdisjoint(_CONTENT_TAGS):
+            return False
+        # Before the content and its menu, a date is today's.
         content = self._spine[level - 1].mem_id
-        past_menu = any(node.tag in ("article", "main") for node in self._spine[:level])
-        in_article = any(node.tag in ("article", "main") for node in self._spine[level:])
-        sibling: LexborNode | None = branch
+        past_menu = not inner.isdisjoint(_CONTENT_TAGS)
+        sibling: LexborNode | None = path[-1]
         for _ in range(200):
             if sibling is None:
                 break
             if sibling.mem_id == content:
-                return past_menu and not in_article
+                return past_menu
             past_menu = past_menu or sibling.tag in ("nav", "header")
             sibling = sibling.next
         return False
@@ -139,7 +146,7 @@ class Surroundings:
 
 def _is_card(node: LexborNode) -> bool:
     """Tell whether `node` is a short block that links to another page by its heading."""
-    link = node.css_first(_LINKED_HEADING)
+    link = node.css_first(_LINKED_HEADING) if is_small(node) else None
     if link is None or "#" in link.attrs.sget("href") or len(link.text()[:200].split()) < 4:
         return False
     return len(node.text(strip=True)) < CARD

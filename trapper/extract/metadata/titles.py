@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from trapper.extract.metadata.nodes import INLINE, UNSEEN, hints, lines_within
+from trapper.extract.metadata.nodes import INLINE, UNSEEN, hints, is_small, lines_within
 from trapper.extract.metadata.page import Page
 from trapper.extract.metadata.surroundings import in_furniture
 from trapper.extract.metadata.values import tidy, words
@@ -18,12 +18,14 @@ MOST_HEADINGS = 30
 FAINT, FAIR, STRONG = 0.3, 0.6, 0.8
 
 _SEPARATOR = re.compile(r"(\s[-–—|·•»«›>:/~]{1,2}(?:\s|$)|\s?[|｜│]\s?)")
+_SITE_AFTER_CJK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])[-_](?=[\u3400-\u9fff]{2,8}$)")
 _BAR = re.compile(r"\s[»›]\s|\s::\s|\s?[|｜│]\s?")
 _LOGO = re.compile(r"logo|site-?(?:title|name)|blog-?(?:title|name)|brand|menu-title|widget-title")
 _NOT_HEADLINE = re.compile(
     r"kicker|overline|topline|dachzeile|eyebrow|\blabel|badge|prefix|\bdate|sub-?(?:title|head)"
     r"|supertitle|headerlink|sr-only|visually-?hidden|screen-reader|tooltip"
 )
+_SPACE_BEFORE_STOP = re.compile(r" (?=[.,](?: |$))")
 _HOME = re.compile(r"(?:https?://[^/]+)?/?(?:index\.\w+)?")
 _GENERIC = frozenset({"home", "home page", "homepage", "startseite", "accueil", "inicio", "index"})
 
@@ -60,7 +62,12 @@ class _Declared:
             next(page.tags("citation_title"), ""),
             next(page.tags("og:title"), ""),
             next(page.graph.each(page.graph.works, "headline"), ""),
-            next(page.tags("twitter:title", "dc.title", "dcterms.title", "headline", "title"), ""),
+            next(
+                page.tags(
+                    "twitter:title", "dc.title", "dcterms.title", "headline", "title", "name"
+                ),
+                "",
+            ),
         )
         self.given = [t[:LONGEST_TITLE] for t in dict.fromkeys((*tagged, page.title_tag)) if t]
         self._titles = [
@@ -100,7 +107,7 @@ class _Declared:
 
 
 def _without_site(page: Page, title: str) -> str:
-    parts = _SEPARATOR.split(title)
+    parts = _SEPARATOR.split(_SITE_AFTER_CJK.sub(" | ", title))
     while len(parts) > 2 and _names_site(page, parts[-1]):
         del parts[-2:]
     if len(parts) > 2 and page.is_site(parts[0]):
@@ -109,7 +116,7 @@ def _without_site(page: Page, title: str) -> str:
 
 
 def _names_site(page: Page, part: str) -> bool:
-    return all(word in page.host for word in words(part)) or page.is_site(part)
+    return all(word in page.host for word in words(part) if word != "s") or page.is_site(part)
 
 
 def _lesser_headings(page: Page) -> Iterator[list[LexborNode]]:
@@ -134,11 +141,11 @@ def _best_lesser(page: Page, declared: _Declared) -> Heading | None:
 
 
 def _plain_headline(page: Page, declared: _Declared) -> LexborNode | None:
-    """Find the title in a page that marks no headings."""
+    """Find the title on a page that marks no headings."""
     for line in lines_within(page.tree.body, 600) if page.tree.body else ():
-        if len(line.text) < LONGEST_TITLE and declared.score(line.text) >= STRONG:
-            if not in_furniture(element := line.pieces[-1].element):
-                return element
+        element = line.pieces[-1].element
+        if declared.score(line.text[:LONGEST_TITLE]) >= STRONG and not in_furniture(element):
+            return element
     return None
 
 
@@ -155,7 +162,7 @@ def _best(headings: list[Heading]) -> Heading | None:
 
 def _headings(page: Page, nodes: list[LexborNode], declared: _Declared) -> Iterator[Heading]:
     for node in nodes[:MOST_HEADINGS]:
-        text = _shown(node)
+        text = _shown(node) if is_small(node) else ""
         if not text or len(text) > LONGEST_TITLE or text.lower() in _GENERIC:
             continue
         score = declared.score(text)
@@ -194,6 +201,10 @@ def _shown(heading: LexborNode) -> str:
     whole = tidy("".join(text for text, _ in pieces))
     trimmed = tidy("".join(text for text, aside in pieces if not aside))
     text = trimmed if len(trimmed) * 3 > len(whole) else whole
+    # Layouts for two screen sizes may each have a copy.
+    if len(text) > 20 and (repeat := f"{text} {text}".find(text, 1)) < len(text):
+        text = text[: repeat - 1]
+    text = _SPACE_BEFORE_STOP.sub("", text)
     return text.strip("¶ ").removesuffix(" #").lstrip(":–— ")
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urljoin, urlsplit
 
 LONGEST_VALUE = 10_000
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\ufeff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060\ufeff]")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
 _MARKUP = re.compile(r"</?(?:p|br|b|i|em|strong|span|div|a|sup|sub)(?:\s[^<>]{0,300})?/?>")
 _WORD = re.compile(r"[\u0e00-\u0eff\u3041-\u30fa\u3400-\u9fff]|[^\W_\u0e00-\u0eff\u3041-\u9fff]+")
@@ -43,7 +43,7 @@ def letters(text: str) -> str:
 
 def web_url(link: str, base: str = "") -> str:
     """Return the absolute http(s) address of `link`, or "" if it has none."""
-    if not link:
+    if not 0 < len(link) < LONGEST_VALUE:
         return ""
     try:
         url = link if link.startswith(("https://", "http://")) else urljoin(base, link)
