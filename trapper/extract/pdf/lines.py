@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from trapper.extract.pdf.words import RAISED, RIGHT_TO_LEFT, Word
 
 _CELL_GAP = 0.9  # in line heights; wider than most spaces of justified text
+_LONGEST_CELL = 2000  # so that growing one stays cheap
 _LIGATURES = ("fi", "fl", "ff", "ﬁ", "ﬂ", "ﬀ")
 
 
@@ -62,7 +63,7 @@ def make_lines(drawn: list[list[Word]]) -> list[Line]:
         for word, (left, top, right, bottom) in words:
             if cell and top < cell.bottom and bottom > cell.top:
                 gap, reach = left - cell.right, (bottom - top) * _CELL_GAP
-                if gap < reach and cell.left - right < reach:
+                if gap < reach and cell.left - right < reach and len(cell.text) < _LONGEST_CELL:
                     if abs(gap) < reach / 20 and cell.text.endswith(_LIGATURES):
                         cell.text += word  # some programs draw a space of no width after one
                     elif bottom < cell.bottom - reach / 3 and (cell.text[-1] + word).isdigit():

@@ -14,6 +14,7 @@ from trapper.extract.pdf.lines import Cell, Line, level, reads_leftward
 _DEEPEST_CUT = 12
 _FAR = 0.3  # of the text's height: a leap from a header to a footer
 _COLUMN_LINES = 5
+_FORM_LINES = 40  # more than these, in no order, are the labels of a diagram
 _PROSE_LETTERS = 24
 
 
@@ -96,10 +97,13 @@ def _wants_rows(runs: list[_Run], lines: list[Line], leftward: bool) -> bool:
     """Whether this is a table or a form whose parts were drawn in no useful order."""
     if all(level(lines[0], line) for line in lines):
         return True
+    has_neighbour = _neighbour_test(lines)
+    if not any(map(has_neighbour, lines)):
+        return True  # a single column
     prose = [run for run in runs if _has_prose([run])]
     if len(_cut(prose, _down)) < len(prose):
         return False  # columns of prose, side by side
-    if _drawn_by_column(runs, lines):
+    if _drawn_by_column(runs, has_neighbour):
         return True
     # Going up the page is in order only on the way to the next cell or column.
     steps = [(one.lines[-1], other.lines[0]) for one, other in pairwise(runs)]
@@ -107,7 +111,7 @@ def _wants_rows(runs: list[_Run], lines: list[Line], leftward: bool) -> bool:
         line.bottom <= last.top and (line.right > last.left if leftward else line.left < last.right)
         for last, line in steps
     )
-    return backward and not prose and len(lines) <= _COLUMN_LINES * len(runs)
+    return backward and not prose and len(lines) <= min(_COLUMN_LINES * len(runs), _FORM_LINES)
 
 
 def _cut(runs: list[_Run], extent: Callable[[_Run], tuple[float, float]]) -> list[list[_Run]]:
@@ -138,19 +142,19 @@ def _starts_midway(text: str) -> bool:
     return text[0].isalpha() and not text[0].isupper()
 
 
-def _drawn_by_column(runs: list[_Run], lines: list[Line]) -> bool:
-    """Whether a column of figures was drawn on its own, apart from the rows it belongs to."""
+def _neighbour_test(lines: list[Line]) -> Callable[[Line], bool]:
+    """A test of whether another line stands beside the given one."""
     middles = sorted(line.top + line.height / 2 for line in lines)
+    return lambda line: bisect_left(middles, line.bottom) - bisect_left(middles, line.top) > 1
 
-    def has_neighbour(line: Line) -> bool:
-        low, high = line.top + line.height / 4, line.bottom - line.height / 4
-        return bisect_left(middles, high) - bisect_left(middles, low) > 1
 
+def _drawn_by_column(runs: list[_Run], has_neighbour: Callable[[Line], bool]) -> bool:
+    """Whether a column of figures was drawn on its own, apart from the rows it belongs to."""
+    shortest = max(_COLUMN_LINES, sum(len(run.lines) for run in runs) / 40)
     for run in runs:
         for is_figure, group in groupby(run.lines, key=_is_figure):
-            column = list(group)
-            is_column = is_figure and len(column) >= max(_COLUMN_LINES, len(lines) / 40)
-            if is_column and sum(map(has_neighbour, column)) >= 0.6 * len(column):
+            column = list(group) if is_figure else []
+            if len(column) >= shortest and sum(map(has_neighbour, column)) >= 0.6 * len(column):
                 return True
     return False
 

@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 import pdfplumber
 from pdfplumber.page import Page
-from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from trapper.errors import RowFailure
 from trapper.extract.pdf.lines import reads_leftward
@@ -33,7 +32,7 @@ def read_tables(body: bytes, turns: dict[int, int], progress: Callable[[], None]
                 found += map(_tidy, upright.dedupe_chars().extract_tables(_SETTINGS))
                 upright.close()
                 progress()
-    except (PdfminerException, MalformedPDFException) as error:
+    except Exception as error:  # pdfminer lets errors of every kind out of a damaged file
         detail = "The PDF's tables cannot be read; its text can, without --tables"
         raise RowFailure("damaged_pdf", detail) from error
     return [csv_bytes(rows) for rows in found if len(rows) > 1 and len(rows[0]) > 1]

@@ -19,7 +19,9 @@ _HEADLINE = 90
 
 _TITLE_BREAK = re.compile(r" [-–—/:]{1,2} |[|·•»«｜]")
 _SENTENCE_BREAK = re.compile(r"[.!?]\s|[\n。！？]")
-_QUOTED = re.compile(r"[\"“„«「`][^\"“”«»」`\n]*[\"”“»」`]|(?<!\w)['‘][^\n]{3,120}?['’](?!\w)")
+_QUOTED = re.compile(
+    r"[\"“„«「`][^\"“”«»」`\n]{0,300}[\"”“»」`]|(?<!\w)['‘][^\n]{3,120}?['’](?!\w)"
+)
 
 
 def judge_page(tree: LexborHTMLParser, text: str, url: str, final_url: str) -> RowFailure | None:
@@ -51,7 +53,7 @@ def judge_text(text: str, url: str, final_url: str) -> RowFailure | None:
     """The same for a plain-text body, such as a download script's "File not found"."""
     if failure := redirects.judge_redirect(url, final_url):
         return failure
-    if len(text) > _BARE:
+    if len(text) > _BARE or text.strip().isdigit():
         return None
     if not text.strip():
         return RowFailure("empty_page", "The file is empty")
@@ -72,10 +74,14 @@ def _headed_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | No
     leads = headline in titles + own_headings or (
         not own_headings and fold(text[:_BARE]).startswith(fold(headline))
     )
+    if not leads and markup.has_message_form(tree):
+        return None
     if leads and prose <= (_BRIEF if " " in headline.strip() or reason == "soft_404" else _BARE):
         return _failure(reason, headline)
     if reason == "login_wall":
         confirmed = headline in titles + own_headings and markup.has_password_box(tree)
+    elif reason == "consent_wall" and _asks_for_cookies(tree, text):
+        confirmed = headline in titles or leads
     else:
         confirmed = (leads or prose <= _BRIEF) and _sentence(text[:_OPENING])[0] == reason
     return _failure(reason, headline) if confirmed else None
@@ -108,24 +114,34 @@ def _long_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | None
     said = text[:_BRIEF]
     if reason == "soft_404" and headline != first_line:  # the extractor took the teasers alone
         said = markup.visible_text(tree.body, 20 * _OPENING)
-    if (reason == "soft_404" and prose <= _BRIEF) or _sentence(said)[0] == reason:
-        return _failure(reason, headline)
-    return None
+    confirmed = (
+        (reason == "soft_404" and prose <= _BRIEF)
+        or (reason == "consent_wall" and _cookie_wall(tree, text[:_SHORT], url))
+        or _sentence(said)[0] == reason
+    )
+    return _failure(reason, headline) if confirmed else None
 
 
 def _cookie_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | None:
     """A page with nothing to read but its cookie notice."""
-    if not _regex(wording.COOKIE_NOTICE).search(fold(text[:_BARE])):
+    if not _asks_for_cookies(tree, text):
         return None
     paragraphs = [fold(line) for line in text.splitlines() if len(line) > _HEADLINE]
     if not all(re.search("cookie|consent|partner|privacy", line) for line in paragraphs):
         return None
+    content = markup.visible_text(tree.css_first("main, article"), _SHORT)
+    if content and "cookie" not in content.lower():
+        return None
     if re.search("cookie|privacy|datenschutz", fold(" ".join([url, *_titles(tree)]))):
         return None
-    buttons = markup.labels(tree, "button, input[type='submit'], [role='button']", 30)
-    if any(_regex(wording.ACCEPT_BUTTON).search(fold(label[:_HEADLINE])) for label in buttons):
-        return RowFailure("consent_wall", "The page shows nothing but a request to accept cookies")
-    return None
+    return RowFailure("consent_wall", "The page shows nothing but a request to accept cookies")
+
+
+def _asks_for_cookies(tree: LexborHTMLParser, text: str) -> bool:
+    if not _regex(wording.COOKIE_NOTICE).search(fold(text[:_BARE])):
+        return False
+    buttons = markup.labels(tree, "button, input[type='submit'], [role='button']", 100)
+    return any(_regex(wording.ACCEPT_BUTTON).search(fold(label[:_HEADLINE])) for label in buttons)
 
 
 def _hollow(tree: LexborHTMLParser, text: str) -> RowFailure | None:
@@ -137,6 +153,8 @@ def _hollow(tree: LexborHTMLParser, text: str) -> RowFailure | None:
         return RowFailure("script_shell", "The page is an empty shell that scripts fill in")
     if is_blank and markup.has_captcha(tree):
         return RowFailure("blocked", "The page shows nothing but a captcha")
+    if not text and _prose_size(markup.visible_text(tree.body, 8 * _SHORT)) > _TEASER:
+        return RowFailure("empty_page", "No main text was found; a selector or phrases can name it")
     if is_blank or is_unfilled:
         return RowFailure("empty_page", "The page has no content")
     return None

@@ -53,7 +53,7 @@ def judge_redirect(url: str, final_url: str) -> RowFailure | None:
         return None
     asked, final = _split(url), _split(final_url)
     if _is_home(final) and not _is_home(asked) and not _may_name_site(asked, final):
-        return RowFailure("redirected_home", f"The page redirects to the home page, {final_url}")
+        return _failure("redirected_home", "the home page", final_url)
     reason = gate_reached(url, final_url)
     # A gate notes where to send the visitor back to; a page that has moved does not.
     returns = len(asked.path) > 1 and unquote(asked.path) in unquote(unquote(final.query))
@@ -67,7 +67,7 @@ def gate_reached(url: str, final_url: str) -> str:
     if url == final_url:
         return ""
     reason = gate_named(final_url)
-    if reason == gate_named(url) or (reason == "soft_404" and "404" in url_words(url)):
+    if reason == gate_named(url) or (reason == "soft_404" and "404" in url):
         return ""
     return reason
 
@@ -85,7 +85,10 @@ def gate_named(url: str) -> str:
 
 
 def gate_failure(reason: str, final_url: str) -> RowFailure:
-    place = DESCRIPTIONS[reason]
+    return _failure(reason, DESCRIPTIONS[reason], final_url)
+
+
+def _failure(reason: str, place: str, final_url: str) -> RowFailure:
     # The query of such an address often holds a session's tokens.
     return RowFailure(reason, f"The page redirects to {place}, {final_url.partition('?')[0]}")
 

@@ -53,7 +53,7 @@ HEADLINES = {
         |(404 )?(seite )?(wurde )?nicht gefunden|seite existiert nicht
         |(404 )?page (est )?(introuvable|non trouvee|inexistante|nexiste (pas|plus))
         |(404 )?pagina (no encontrada|nao encontrada|non trovata|niet gevonden|no existe|negasita)
-        |nie znaleziono strony|strona nie (istnieje|zostala znaleziona)|stranka (nenalezena|nebyla nalezena)
+        |nie znaleziono strony|strona nie (istnieje|została znaleziona)|stranka (nenalezena|nebyla nalezena)
         |sidan (hittades inte|kunde inte hittas)|siden (blev ikke fundet|ble ikke funnet)|sivua ei loytynyt
         |az oldal nem talalhato|sayfa bulunamadı|halaman tidak ditemukan|khong tim thay trang
         |(404 )?страница не наидена|сторінку не знаидено|η σελιδα δεν βρεθηκε
@@ -131,7 +131,7 @@ SENTENCES = {
         |(cette page|page (que vous \\w+( \\w+)?|demandee|recherchee)) ~(nexiste (pas|plus)|introuvable|nest plus disponible|na pas ete trouvee)
         |(esta pagina|pagina (que ~\\w+|solicitada)) (no|nao|ya no|ja nao) (existe|se (ha )?(encuentra|encontro|encontrado|pudo)|foi encontrada|esta disponi[bv]le?)
         |no (hemos podido|pudimos|podemos) encontrar la pagina|pagina (che ~\\w+|richiesta|cercata) non (esiste|e (stata trovata|piu disponibile|disponibile))
-        |pagina ~(bestaat niet|niet (worden )?gevonden)|strona ~nie (istnieje|zostala (od|z)naleziona)
+        |pagina ~(bestaat niet|niet (worden )?gevonden)|strona ~nie (istnieje|została (od|z)naleziona)
         |страниц[аы] ~(не наидена|не существует|была удалена)|такои страницы нет|aradıgınız sayfa ~bulunam
         |(访问|查找|请求)的(页面|网页)\\w{0,6}(不存在|未找到|已被?删除)|ページ[はが]\\w{0,12}(見つかりません|存在しません)
         |페이지를 찾을 수 없|الصفحة ~غير موجودة
