@@ -1,0 +1,76 @@
+"""The store's records as rows: one for each version."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from trapper.store import layout
+from trapper.store.records import Record, SavedImage, Source
+from trapper.store.store import Store
+
+METADATA = ("title", "author", "pubdate", "site_name")
+COLUMNS = (
+    *("url", "version", "current", "cause", "first_saved", "accessed_on"),
+    *METADATA,
+    *("collections", "tracked", "kind", "final_url", "http_status", "text_hash", "raw_hash"),
+    *("filename_full", "filename_snippet", "filename_text", "filename_rendered", "filename_record"),
+    *("images", "opening", "middle", "closing", "selector", "no_text", "metadata"),
+)
+
+
+def export_rows(
+    store: Store, *, current_only: bool = False, collection: str = ""
+) -> Iterator[dict[str, object]]:
+    for source, record, current in store.records(current_only=current_only, collection=collection):
+        yield version_row(source, record, current)
+
+
+def raw_name(record: Record) -> str:
+    return next((name for name in record.files if name.startswith("raw.")), "")
+
+
+def images_of(source: Source, record: Record) -> list[SavedImage]:
+    """A record never changes, so an image that a later run saved is noted with the source."""
+    return [
+        replace(image, filename=late, reason="")
+        if not image.filename and (late := source.late_images.get(image.url))
+        else image
+        for image in record.images
+    ]
+
+
+def version_row(source: Source, record: Record, current: bool) -> dict[str, object]:
+    """Its keys are `COLUMNS`, in that order."""
+    folder = f"{layout.source_folder(source.url)}/{record.version}"
+    raw, scope = raw_name(record), record.scope
+
+    def path(name: str) -> str:
+        return f"{folder}/{name}" if name in record.files else ""
+
+    return {
+        "url": source.url,
+        "version": record.version,
+        "current": current,
+        "cause": record.cause,
+        "first_saved": record.first_saved,
+        "accessed_on": record.exchange.accessed_on,
+        **{name: record.metadata.get(name, "") for name in METADATA},
+        "collections": source.collections,
+        "tracked": source.tracked,
+        "kind": record.kind,
+        "final_url": record.exchange.final_url,
+        "http_status": record.exchange.status,
+        "text_hash": record.content_hash,
+        "raw_hash": record.files.get(raw, ""),
+        "filename_full": path(raw),
+        "filename_snippet": path("snippet.html"),
+        "filename_text": path(layout.TEXT),
+        "filename_rendered": path("rendered.html"),
+        "filename_record": f"{folder}/{layout.RECORD}",
+        "images": [{"url": i.url, "filename": i.filename} for i in images_of(source, record)],
+        "opening": scope.opening,
+        "middle": scope.middle,
+        "closing": scope.closing,
+        "selector": scope.selector,
+        "no_text": record.no_text,
+        "metadata": record.metadata,
+    }
