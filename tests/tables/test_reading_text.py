@@ -156,6 +156,8 @@ def test_chosen_column(save, column):
     ("name", "content", "message"),
     [
         ("in.csv", f"from,to\n{A},{C}\n", r"in.csv, line 1: several .*\(from, to\).*--column"),
+        ("in.csv", f'"url,note"\n"{A},x"\n', "line 1: the whole header is inside one pair"),
+        ("in.csv", "name,site\n" + "Ada,\n" * 300 + f"Bo,{A}", "no column of links"),
         ("in.csv", "name,age\nAda,36\n", "in.csv, line 1: no column of links among: name, age"),
         ("in.csv", f"url,note\n{A},x\n{B},y\n", "in.csv, line 3: 3 cells, where the header has 2"),
         ("in.csv", f'url,note\n{A},"open\n{C},x\n', "in.csv, line 2: a cell opens with a quote"),

@@ -94,3 +94,13 @@ def test_folder_in_both_formats_counts_once(save):
     save("export/chats/chat_01/messages.html", PAGE)
     save("export/result.json", json.dumps(CHAT))
     assert rows("export") == ROWS
+
+
+def test_link_in_unmarked_text(save):
+    chat = {**CHAT, "messages": [{"id": 2, "date": DATE, "text": f"see {LINKS[0][0]}"}]}
+    assert rows(save("result.json", json.dumps(chat))) == ROWS[:1]
+
+
+def test_another_programs_messages_are_an_ordinary_table(save):
+    export = {"messages": [{"id": 1, "content": "see https://example.org/a"}]}
+    assert rows(save("chat.json", json.dumps(export))) == [("https://example.org/a", {"id": "1"})]

@@ -123,6 +123,17 @@ def csv_records(
         ) from None
 
 
+def refuse_quoted_rows(file: str, first: Record, column: str) -> None:
+    """A spreadsheet that opened a CSV with the wrong separator saves each row as one cell."""
+    line, cells = first
+    names = re.split(f"[{SEPARATORS}]", cells[0])
+    if len(names) > 1 and named_header([(line, names)], column) is not None:
+        raise UsageError(
+            f"{file}, line {line}: the whole header is inside one pair of quotes. "
+            "Split the text into columns in the spreadsheet and save it again"
+        )
+
+
 def table_source(
     file: InputFile, separator: str, head: Sequence[Record], column: str, free_text: bool
 ) -> Source:
@@ -130,6 +141,8 @@ def table_source(
     head = head[1:] if fence else head
     if not head:
         return Source(file.name, [], tuple)
+    if separator == ONE_COLUMN:
+        refuse_quoted_rows(file.name, head[0], column)
     layout = find_layout(head, file.name, column, free_text)
     header = next((cells for line, cells in head if line == layout.header_line), None)
     width = len(header) if header else usual_width(head)[0]

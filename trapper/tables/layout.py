@@ -123,7 +123,7 @@ def link_column(
             f"{place}: several columns hold links ({listed(found)}): pick one with --column"
         )
     used = [n for n, values in enumerate(columns) if values]
-    if found or len(used) == 1 or len(names) == 1:
+    if found or len(names) == 1 or (len(used) == 1 and filled(names) <= 1):
         return (found or used or [0])[0]
     raise NoLinks(
         f"{place}: no column of links among: {listed(range(len(names)))}. "

@@ -7,6 +7,7 @@ from typing import Any
 
 from trapper.errors import UsageError
 from trapper.tables.objects import parse_json
+from trapper.tables.prose import LINK, split_links
 from trapper.tables.rows import Record, Source
 from trapper.tables.text import InputFile
 
@@ -38,7 +39,10 @@ def export_files(folder: Path) -> list[Path]:
 
 
 def is_json_export(start: str) -> bool:
-    return bool(CHAT_LIST.search(start) or CHAT_START.match(start) or ACCOUNT_START.match(start))
+    if chat := CHAT_START.match(start):  # other programs export "messages" too
+        first = start[chat.end() :].lstrip()
+        return first.startswith("]") or all(f'"{key}"' in first for key in ("id", "date", "text"))
+    return bool(CHAT_LIST.search(start) or ACCOUNT_START.match(start))
 
 
 def json_export(file: InputFile) -> Source:
@@ -66,7 +70,10 @@ def json_export(file: InputFile) -> Source:
 
 
 def message_links(message: dict[str, Any]) -> Iterator[str]:
-    for part in objects_in(message.get("text_entities") or message.get("text")):
+    parts = message.get("text_entities") or message.get("text")
+    if isinstance(parts, str) and LINK.search(parts):
+        yield from split_links(parts)
+    for part in objects_in(parts):
         kind, text = part.get("type"), str(part.get("text", ""))
         if kind in ("link", "email"):
             yield text
