@@ -61,9 +61,22 @@ def test_an_added_paragraph_is_marked_whole_though_it_starts_like_the_next():
     assert row.old == []
 
 
+def test_a_paragraph_keeps_its_full_stop_when_another_is_added_after_it():
+    diff = TextDiff("Seen by courts.\n\nRights", "Seen by all.\n\nPartners pay.\n\nRights")
+    assert (diff.removed, diff.added) == (["courts"], ["all", "Partners pay."])
+    assert ["".join(text for text, _ in excerpt) for excerpt in diff.excerpts()] == [
+        "Seen by courtsall.",
+        "Partners pay.",
+    ]
+
+
 @pytest.mark.parametrize("text", [" ".join(prose(1, 9000)), "天地玄黄宇宙洪荒日月盈昃。" * 400])
 def test_wrapping_lines_anew_is_no_edit(text):
     assert not TextDiff(textwrap.fill(text, 60), textwrap.fill(text, 73))
+
+
+def test_the_old_column_keeps_the_space_that_punctuation_replaced():
+    assert side(TextDiff("cat dog", "cat,dog"), "old").strip() == "cat dog"
 
 
 def test_an_edit_at_a_moved_line_end_stays_in_one_row():
@@ -128,7 +141,8 @@ TEXTS = st.lists(st.sampled_from([*"ab1中.,'", "the ", " ", " ", "\n", "\n\n", 
 def test_each_column_says_what_its_version_said(old, new):
     diff = TextDiff(old, new)
     assert bool(diff) == (TOKEN.findall(old) != TOKEN.findall(new))
-    assert TOKEN.findall(side(diff, "old")) == TOKEN.findall(old)
+    # Unchanged words are spaced as in the new text.
+    assert "".join(side(diff, "old").split()) == "".join(old.split())
     assert TOKEN.findall(side(diff, "new")) == TOKEN.findall(new)
     shown = [piece for excerpt in diff.excerpts() for piece in excerpt]
     assert [text for text, mark in shown if mark == "ins"] == diff.added

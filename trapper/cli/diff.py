@@ -46,8 +46,9 @@ def command(
     """
     if terminal and output:
         raise UsageError("--terminal writes no pages, so it cannot go with --output")
-    if len(inputs) == 3 and not versions and all(map(str.isdecimal, inputs[1:])):
-        inputs, versions = inputs[:1], (int(inputs[1]), int(inputs[2]))
+    numbers = [int(word) for word in inputs[1:] if word.isdecimal() and len(word) < 10]
+    if len(numbers) == 2 == len(inputs) - 1 and not versions:  # trapper diff URL 2 5
+        inputs, versions = inputs[:1], (numbers[0], numbers[1])
     day = cut_off(since, versions)
     one_url = len(inputs) == 1 and inputs[0] != "-" and not os.path.exists(inputs[0])
 

@@ -52,6 +52,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def paragraphs(lines: list[str]) -> list[str]:
+    return "\n".join(lines).rstrip().split("\n\n") if lines else []
+
+
 def is_web_address(url: str) -> bool:
     return url[:8].lower().startswith(("http://", "https://"))
 
@@ -67,9 +71,10 @@ def environment() -> Environment:
         auto_reload=False,
     )
     jinja.filters.update(day=day, moment=moment, counted=counted, number="{:,}".format)
-    jinja.filters["chained"] = chain.from_iterable
+    jinja.filters.update(chained=chain.from_iterable, paragraphs=paragraphs)
     jinja.tests["web_address"] = is_web_address
     jinja.globals = {
+        "dict": dict,
         "inline": lambda name: Markup(asset(name)),
         "policy_hash": lambda name: Markup(policy_hash(name)),
         "trapper_version": VERSION,

@@ -54,7 +54,7 @@ class Comparison:
     @property
     def shown(self) -> list[Change]:
         """The changes; or the steps, when nothing else would tell what happened."""
-        return self.changes or [step for step in self.steps if step.by_site or not self.changed]
+        return self.changes or [step for step in self.steps if step.by_site] or self.steps
 
     @property
     def added(self) -> list[str]:

@@ -131,7 +131,7 @@ def _compared(
     first, last = comparison.versions[0].version, comparison.versions[-1].version
     if comparison.changed:
         row.state = "reverted" if comparison.reverted else "changed"
-        row.facts += f" ({f'since {day(since)}, ' if since else ''}versions {first} to {last})"
+        row.facts += f" since {day(since)}" if since else ""
     if comparison.changed or versions:
         row.page = f"{page_stem(state)}-{f'since-{since}' if since else f'v{first}-v{last}'}.html"
     if problem:

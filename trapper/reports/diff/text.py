@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Literal, NamedTuple
 
 from trapper.reports.diff.words import count_words, edits
 
 LONG_LINE = 1200  # characters: a longer line is cut up, so that most of it can be folded
 LINE_PART = re.compile(r".{200,800}[.!?。](?:\s+|(?<=。))|.{200,800}\s|.{1,800}")
-CONTEXT = 120  # characters kept in view beside a change, in whole lines
+CONTEXT = 80  # characters kept in view beside a change, in whole lines
+PARAGRAPH_END = "\n\n"
 PHRASE = 40  # characters
 EXCERPT_CONTEXT = 70  # characters
 EXCERPT_EDIT = 220  # characters
@@ -40,7 +41,7 @@ class Row:
 
 @dataclass(slots=True)
 class Stretch:
-    """Unchanged lines, then the edited rows that follow them."""
+    """Unchanged lines, then edited rows. A line that ends a paragraph keeps a line end."""
 
     after_previous: list[str]
     folded: list[str]
@@ -108,22 +109,21 @@ class TextDiff:
         excerpts: list[list[Piece]] = []
         joined = False
         for (same, removed, added), after in zip(runs, following, strict=False):
+            # The words round an edit come from its own paragraph.
             before, _, behind = _split_space(added if added.strip() else removed)
-            # A line end means a new paragraph only if both sides have it.
-            starts_line = "\n" in before and "\n" in _split_space(removed)[0]
-            ends_line = "\n" in behind and "\n" in _split_space(removed[::-1])[0]
-            whole_lines = starts_line and ends_line
-            if not joined:
-                excerpts.append([Piece("" if whole_lines else _tail(same) + before[:1])])
+            if not joined or PARAGRAPH_END in before:
+                lead = _tail(f"{same}{before}".rpartition(PARAGRAPH_END)[2])
+                excerpts.append([Piece(lead.lstrip())])
             elif before:
                 excerpts[-1].append(Piece(" "))
             for text, mark in (Piece(removed.strip(), "del"), Piece(added.strip(), "ins")):
                 if text:
                     excerpts[-1].append(Piece(_head(text, EXCERPT_EDIT) if limit else text, mark))
-            joined = not whole_lines and len(after) <= 2 * EXCERPT_CONTEXT and "\n" not in after
-            if not whole_lines:
-                context = after if joined else _head(after, EXCERPT_CONTEXT)
-                excerpts[-1].append(Piece(behind[:1] + context))
+            context, ended, _ = f"{behind}{after}".partition(PARAGRAPH_END)
+            joined = not ended and len(context) <= 2 * EXCERPT_CONTEXT
+            excerpts[-1].append(Piece(context if joined else _head(context, EXCERPT_CONTEXT)))
+        if joined and len(runs) < len(self.runs):
+            excerpts[-1].append(Piece("…"))
         return excerpts
 
     def _lines(self) -> Iterator[str | Row]:
@@ -135,7 +135,11 @@ class TextDiff:
             row.new.append(Piece(first))
             if lines:
                 yield from _finished(row)
-                yield from filter(str.strip, lines[:-1])
+                yield from (
+                    line if following else f"{line}\n"
+                    for line, following in pairwise(lines)
+                    if line.strip()
+                )
                 row = Row([Piece(lines[-1])], [Piece(lines[-1])])
             # Lines can be set level only where both sides have a line end.
             cuts = -1 if "\n" in removed and "\n" in added else 0

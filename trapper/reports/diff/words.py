@@ -104,34 +104,53 @@ def _slid(old: Chunks, new: Chunks, span: Span, floor: int, ceiling: int) -> Spa
     return Span(*(place + shift for place in span))
 
 
+class Tokens:
+    """Part of a text cut finely: words apart from their punctuation, CJK by the letter."""
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        matches = list(TOKEN.finditer(text, start, end))
+        self.text = text
+        self.words = [match[0] for match in matches]
+        # Of the white space before each token, and after the last.
+        self.gap_starts = [start, *(match.end() for match in matches)]
+        self.gap_ends = [*(match.start() for match in matches), end]
+
+    def first_like_last(self, start: int) -> int:
+        """The first token from `start` that is the same as the last, and ends a line."""
+        for index in range(start, len(self.words) - 1):
+            gap = self.text[self.gap_starts[index + 1] : self.gap_ends[index + 1]]
+            if self.words[index] == self.words[-1] and "\n" in gap:
+                return index
+        return len(self.words) - 1
+
+
 def _token_edits(old_text: str, new_text: str, place: Span) -> Iterator[Span]:
-    """Look closely at one edited place: words apart from their punctuation, CJK by the letter."""
-    old, old_ends, old_starts = _tokens(old_text, place.old_start, place.old_end)
-    new, new_ends, new_starts = _tokens(new_text, place.new_start, place.new_end)
+    old = Tokens(old_text, place.old_start, place.old_end)
+    new = Tokens(new_text, place.new_start, place.new_end)
     spans: list[Span] = []
-    for span in differences(old, new):
+    for span in differences(old.words, new.words):
         # A stray "the" or comma that two rewritten passages share is no use to a reader.
-        while spans and _shared(spans[-1], span) < min(spans[-1].size, span.size, 3):
+        while spans and span.old_start - spans[-1].old_end < min(spans[-1].size, span.size, 3):
             span = spans.pop().through(span)
         spans.append(span)
-    for span in spans:
+    if spans and spans[-1].old_end == len(old.words) - 1:
+        spans[-1:] = _parted_at_full_stop(old, new, spans[-1])
+    for old_start, old_end, new_start, new_end in spans:
         yield Span(
-            old_ends[span.old_start],
-            old_starts[span.old_end],
-            new_ends[span.new_start],
-            new_starts[span.new_end],
+            old.gap_starts[old_start],
+            old.gap_ends[old_end],
+            new.gap_starts[new_start],
+            new.gap_ends[new_end],
         )
 
 
-def _shared(earlier: Span, later: Span) -> int:
-    return later.old_start - earlier.old_end
-
-
-def _tokens(text: str, start: int, end: int) -> tuple[list[str], list[int], list[int]]:
-    """The tokens, and where the white space before each (and after the last) starts and ends."""
-    tokens, gap_starts, gap_ends = [], [start], []
-    for match in TOKEN.finditer(text, start, end):
-        tokens.append(match[0])
-        gap_ends.append(match.start())
-        gap_starts.append(match.end())
-    return tokens, gap_starts, [*gap_ends, end]
+def _parted_at_full_stop(old: Tokens, new: Tokens, span: Span) -> list[Span]:
+    """A paragraph keeps its own full stop, not that of one added or removed after it."""
+    old_stop, new_stop = old.first_like_last(span.old_start), new.first_like_last(span.new_start)
+    if (old_stop == span.old_end) == (new_stop == span.new_end):
+        return [span]
+    parts = (
+        Span(span.old_start, old_stop, span.new_start, new_stop),
+        Span(old_stop + 1, len(old.words), new_stop + 1, len(new.words)),
+    )
+    return [part for part in parts if part.size]
