@@ -159,3 +159,8 @@ def test_carried_names():
         "input_status",
     ]
     assert carried_names(["status"], ["input", "status"]) == ["input_status"]
+
+
+def test_dev_stdout_is_standard_output(capsys):
+    written("/dev/stdout", [["x"]], ["a"])
+    assert capsys.readouterr().out == "a\nx\n"

@@ -15,6 +15,7 @@ from trapper.tables.cells import cell_text, json_encoder, line_maker
 from trapper.terminal import printable
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".xlsx")
+STANDARD_OUTPUT = ("-", "/dev/stdout")
 
 Write = Callable[[Sequence[object]], object]
 
@@ -36,7 +37,7 @@ def open_writer(
     path: str | Path | None, columns: Sequence[str], *, text_column: str = ""
 ) -> Iterator[RowWriter]:
     """Write rows in the format that the suffix names. The file appears when the block ends well."""
-    if not path or str(path) == "-":
+    if not path or str(path) in STANDARD_OUTPUT:
         with standard_output(columns) as write:
             yield RowWriter(write)
         return
@@ -133,7 +134,7 @@ def standard_output(columns: Sequence[str]) -> Iterator[Write]:
 def known_suffix(path: str | Path, *, text_ok: bool) -> str:
     suffix = Path(path).suffix.lower()
     allowed = (*SUFFIXES, ".txt") if text_ok else SUFFIXES
-    if str(path) in (os.devnull, "/dev/stdout"):
+    if str(path) == os.devnull:
         return ".csv"
     if suffix not in allowed:
         raise UsageError(f"{path}: the output's name must end in one of {', '.join(allowed)}")
@@ -142,7 +143,7 @@ def known_suffix(path: str | Path, *, text_ok: bool) -> str:
 
 def check_output(path: str | Path | None, inputs: Sequence[str], *, text_ok: bool = False) -> None:
     """Refuse, before any work is done, a table that could not or should not be written."""
-    if path and str(path) != "-":
+    if path and str(path) not in STANDARD_OUTPUT:
         known_suffix(path, text_ok=text_ok)
         check_place(path, inputs)
 
