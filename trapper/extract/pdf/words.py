@@ -72,7 +72,9 @@ class _Letters:
         first, last = self.box(index, 0), self.box(index + len(word) - 1, 0)
         across, down = last[0] - first[0], last[3] - first[3]
         if abs(down) > abs(across):
-            return 1 if down > 0 else 3
+            # The parts of a fraction or a tall bracket also lie one under another.
+            is_turned = abs(down) > 4 * abs(across) and sum(map(str.isalnum, word)) >= 3
+            return (1 if down > 0 else 3) if is_turned else None
         if across > 0:
             return 0
         return 2 if across and word.isalpha() else None
