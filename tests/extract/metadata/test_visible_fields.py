@@ -28,6 +28,9 @@ TITLES = {
     "logo heading": f'<title>Our Town » {TITLE}</title><h1><a href="/">Our Town</a></h1>'
     f"<h2>{TITLE}</h2>",
     "kicker": f'<title>{TITLE}</title><h1><span class="kicker">Drought</span>{TITLE}</h1>',
+    "unmarked kicker": f"<title>Drought: {TITLE}</title><h1><b>Drought</b> <b>{TITLE}</b></h1>",
+    "h1 for every section": f"<title>Random thoughts of a harbour engineer - {TITLE}</title>"
+    f"<h2>Random thoughts of a harbour engineer</h2><h1>{TITLE}</h1>" + "<h1>A section</h1>" * 4,
     "permalink": f'<h1>{TITLE}<a class="headerlink" href="#a">¶</a></h1>',
     "line break and style": "<h1><style>b{}</style>Board tightens<br>water <b>r</b>ules</h1>",
     "a copy for each screen": f"<h1><span>{TITLE}</span><span>{TITLE}</span></h1>",
@@ -52,6 +55,7 @@ def test_title(name):
             "<title>水务委员会收紧规则_港口日报</title><h2>水务委员会收紧规则</h2>",
             "水务委员会收紧规则",
         ),
+        ("<title>水务委员会收紧规则-港口新闻网</title>", "水务委员会收紧规则"),
         ("<title>Red\x1b[31m alert</title>", "Red[31m alert"),
     ],
 )

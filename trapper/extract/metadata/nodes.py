@@ -12,7 +12,7 @@ SMALL = 150  # elements
 
 UNSEEN = frozenset(
     {"script", "style", "svg", "noscript", "template", "rt", "rp", "select", "textarea", "iframe",
-     "head", "-comment", "-doctype", "-document", None}
+     "head", "title", "-comment", "-doctype", "-document", None}
 )  # fmt: skip
 INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "cite", "code", "em", "font", "i", "img", "mark", "ruby", "rb",

@@ -109,7 +109,8 @@ class Page:
         labels = self.host.removeprefix("www.").split(".")
         names = [self.site_name, self.publisher, self.host, ".".join(labels)]
         names += [".".join(labels[-2:]), *(set(labels[:-1]) - _GENERIC_LABELS)]
-        return {letters(name).removeprefix("the") for name in names} - {""}
+        # Some templates put the headline where the site's name belongs.
+        return {letters(name).removeprefix("the") for name in names if name.count(" ") < 7} - {""}
 
     def is_site(self, name: str) -> bool:
         """Tell whether `name` is what the site calls itself."""

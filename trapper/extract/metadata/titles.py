@@ -18,9 +18,10 @@ MOST_HEADINGS = 30
 FAINT, FAIR, STRONG = 0.3, 0.6, 0.8
 
 _SEPARATOR = re.compile(r"(\s[-–—|·•»«›>:/~]{1,2}(?:\s|$)|\s?[|｜│]\s?)")
-_SITE_AFTER_CJK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])[-_](?=[\u3400-\u9fff]{2,8}$)")
+# Chinese sites put their name after a bare hyphen or underscore.
+_CHINESE_SITE = re.compile(r"(?:[-_][\u3400-\u9fff]{1,8}(?:[网網报報社]|新[闻聞]|博客|频道)){1,3}$")
 _BAR = re.compile(r"\s[»›]\s|\s::\s|\s?[|｜│]\s?")
-_LOGO = re.compile(r"logo|site-?(?:title|name)|blog-?(?:title|name)|brand|menu-title|widget-title")
+_LOGO = re.compile(r"logo|site-?(?:title|name)|blog-?name|(?:^|\s)brand|menu-title|widget-title")
 _NOT_HEADLINE = re.compile(
     r"kicker|overline|topline|dachzeile|eyebrow|\blabel|badge|prefix|\bdate|sub-?(?:title|head)"
     r"|supertitle|headerlink|sr-only|visually-?hidden|screen-reader|tooltip"
@@ -41,8 +42,11 @@ def find_title(page: Page) -> tuple[str, LexborNode | None]:
     declared = _Declared(page)
     main = list(_headings(page, page.tree.tags("h1"), declared))
     best = _best(main)
-    # An h1 that links elsewhere and is the short part of "Blog » Headline" names the blog.
-    if best is None or best.score < FAIR or (declared.is_minor_part(best.text) and _links(best)):
+    # In "Blog » Headline", an h1 with the short part names the blog if it links or comes late.
+    doubtful = (
+        best and declared.is_minor_part(best.text) and (best is not main[0] or _has_link(best))
+    )
+    if best is None or best.score < FAIR or doubtful:
         lesser = _best_lesser(page, declared)
         if lesser and (best is None or lesser.score >= max(STRONG, best.score + 0.01)):
             return lesser.text, lesser.node
@@ -77,14 +81,15 @@ class _Declared:
         ]
         self.only_title_tag = not any(tagged) or not self._titles
         self._words = [set(words(title)) for title in self._titles]
-        # Each part of "Section - Headline", with its length as a share of the longest part's.
+        # Each part of "Section - Headline", with its length as a share of the longest part's
+        # or of half the title.
         self._parts: dict[frozenset[str], float] = {}
         for title in self._titles:
             parts = _SEPARATOR.split(title)[::2]
             parts = parts if len(parts) > 1 else title.split(": ", 1)
             longest = max(1, *map(len, parts))
             for part in parts if len(parts) > 1 else ():
-                self._parts[frozenset(words(part))] = len(part) / longest
+                self._parts[frozenset(words(part))] = len(part) / max(longest, len(title) / 2)
 
     def score(self, text: str) -> float:
         if not (own := frozenset(words(text))):
@@ -107,7 +112,7 @@ class _Declared:
 
 
 def _without_site(page: Page, title: str) -> str:
-    parts = _SEPARATOR.split(_SITE_AFTER_CJK.sub(" | ", title))
+    parts = _SEPARATOR.split(_CHINESE_SITE.sub("", title))
     while len(parts) > 2 and _names_site(page, parts[-1]):
         del parts[-2:]
     if len(parts) > 2 and page.is_site(parts[0]):
@@ -149,7 +154,7 @@ def _plain_headline(page: Page, declared: _Declared) -> LexborNode | None:
     return None
 
 
-def _links(heading: Heading) -> bool:
+def _has_link(heading: Heading) -> bool:
     return heading.node.css_first("a") is not None
 
 
@@ -168,9 +173,11 @@ def _headings(page: Page, nodes: list[LexborNode], declared: _Declared) -> Itera
         score = declared.score(text)
         if (score < FAIR and node.tag != "h1") or page.is_site(text):
             continue
+        if "breadcrumb" in hints(node) or (score < 1 and _is_logo(node)):
+            continue
+        if (rest := _after_kicker(node, text)) and declared.score(rest) >= STRONG:
+            text, score = rest, max(score, declared.score(rest))
         if score < 1:
-            if _is_logo(node):
-                continue
             # A kicker, a subtitle or the site's name may share the element with the headline.
             for part in _heading_parts(node, text):
                 if 3 * len(part) > len(text) and declared.score(part) == 1:
@@ -183,6 +190,14 @@ def _heading_parts(node: LexborNode, text: str) -> Iterator[str]:
     yield text.rpartition(" | ")[0]
     yield tidy(node.text(deep=False)).lstrip(": ")
     yield from map(_shown, node.css("span,div,a,strong")[:6])
+
+
+def _after_kicker(node: LexborNode, text: str) -> str:
+    """Return the second part of a heading that is two elements and nothing else, or ""."""
+    parts = [part for part in map(_shown, islice(node.iter(), 4)) if words(part)]
+    if len(parts) == 2 and words(" ".join(parts)) == words(text) and 3 * len(parts[1]) > len(text):
+        return parts[1]
+    return ""
 
 
 def _is_logo(node: LexborNode) -> bool:
