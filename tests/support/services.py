@@ -175,6 +175,14 @@ class S3(Service):
         }
         return [self.weed, "server", *(f"-{name}={value}" for name, value in options.items())]
 
+    def stop(self):
+        super().stop()
+        # Without its old election state the master is back in seconds. Volumes report to it anew.
+        shutil.rmtree(self.folder / f"m{self.ports['master.port']}", ignore_errors=True)
+        for part in ("master", "volume", "filer", "s3"):
+            port = self.ports[f"{part}.port.grpc"]
+            Path(f"/tmp/seaweedfs-{part}-grpc-{port}.sock").unlink(missing_ok=True)
+
     def is_ready(self):
         """SeaweedFS makes a bucket on an administrator's first write to it."""
         from obstore.exceptions import BaseError

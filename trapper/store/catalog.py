@@ -173,8 +173,8 @@ class Catalog:
             database.clear()
             # Read first: a run that ends during the rebuild must not pass for fully indexed.
             found = runs.run_ids(self._files)
-            for run in self._files.each(partial(runs.read_run, self._files), found):
-                database.write(_RUN, [(run.id, int(run.status != runs.RUNNING))])
+            settled = self._files.each(partial(runs.is_settled, self._files), found)
+            database.write(_RUN, list(zip(found, map(int, settled), strict=True)))
             self._add_sources(pages.source_folders(self._files), database)
             for run_id in found:
                 self._add_checks(run_id, database)

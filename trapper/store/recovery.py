@@ -47,11 +47,11 @@ def _settle(files: Files, catalog: Catalog, run_id: str) -> None:
     if not files.children(f"{layout.RUNS}/{run_id}"):
         catalog.forget_run(run_id)
         return
+    if runs.is_settled(files, run_id):  # by another index: this one stopped following it
+        catalog.rebuild()
+        return
     run = runs.read_run(files, run_id)
     pending = runs.read_pending(files, run_id)
-    if run.status != runs.RUNNING and not pending.folders:
-        catalog.rebuild()  # the run ended, and this index did not follow it to the end
-        return
     _log_unannounced_versions(files, run_id, pending)
     catalog.catch_up(run_id, set(pending.folders))
     if run.status == runs.RUNNING:

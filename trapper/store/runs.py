@@ -25,7 +25,10 @@ _FULL_LOG = 64_000  # bytes; S3 cannot append, so a log is rewritten until it is
 
 @dataclass(slots=True)
 class Pending:
-    """The group of files that a run last set out to write: all that a kill can leave unindexed."""
+    """The group of files that a run last set out to write: all that a kill can leave unindexed.
+
+    Its file is there from the start of a run until the index has all of that run.
+    """
 
     folders: list[str]
     checks: list[Check]  # those that announce a version
@@ -71,6 +74,15 @@ def read_run(files: Files, run_id: str) -> Run:
 
 def write_run(files: Files, run: Run) -> None:
     files.put({summary_path(run.id): codec.dump_file(run)})
+
+
+def begin(files: Files, run: Run) -> None:
+    nothing = codec.dump(Pending([], [], 0))
+    files.put({summary_path(run.id): codec.dump_file(run)}, {pending_path(run.id): nothing})
+
+
+def is_settled(files: Files, run_id: str) -> bool:
+    return read_run(files, run_id).status != RUNNING and files.size(pending_path(run_id)) is None
 
 
 def read_pending(files: Files, run_id: str) -> Pending:

@@ -151,7 +151,8 @@ class SqliteDatabase(Database):
                 try:
                     Path(f"{self._path}{ending}").unlink(missing_ok=True)
                 except OSError as error:
-                    raise StoreUnwritable(f"Cannot replace the index: {error}.") from error
+                    why = f"it is damaged and read-only ({error.strerror})"
+                    raise StoreUnwritable(f"Cannot replace {self._path}: {why}.") from error
 
     def check(self) -> None:
         if self.rows("PRAGMA quick_check(1)") != [("ok",)]:

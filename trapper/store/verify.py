@@ -53,7 +53,7 @@ def verify(store: Store, tally: Tally | None = None) -> Iterator[Problem]:
         yield Problem(layout.COPYING, "unfinished (a copy into this store was cut short)")
     store.catalog.check()
     # Read in the opposite order to writing, so that whatever is named is there already.
-    promises = defaultdict(_Promise)
+    promises: dict[str, _Promise] = defaultdict(_Promise)
     for state in store.states():
         promises[state.folder].highest = state.next_version - 1
     for run_id in runs.run_ids(files):

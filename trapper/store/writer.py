@@ -38,7 +38,7 @@ class Writer:
             self._lock = lock
             try:
                 catalog.note_run(self.run.id, settled=False)
-                runs.write_run(files, self.run)
+                runs.begin(files, self.run)
                 catalog.note_run(self.run.id, settled=False)  # a rebuild may have dropped it
             except BaseException:
                 lock.release()
@@ -109,7 +109,7 @@ class Writer:
         for number, (folder, check) in enumerate(group.checks, self._log.count):
             group.changes.check(folder, check, self.run.id, number)
         log = self._log.extend([check for _, check in group.checks])
-        files.put(group.payloads, group.references, log, only_new=group.records)
+        files.put(group.payloads, group.descriptions, group.records, log, only_new=group.records)
         self._catalog.write(group.changes.apply)
         list(files.each(self._drop_older_captures, group.failed_captures.values()))
 
@@ -144,9 +144,10 @@ class _Group:
     """The files and index rows for some entries. Nothing is written yet."""
 
     def __init__(self, catalog: Catalog, entries: Sequence[Entry]) -> None:
-        self.payloads: dict[str, bytes] = {}  # written first
-        self.references: dict[str, bytes] = {}  # files that name payloads, written second
-        self.records: set[str] = set()
+        # In the order of writing, so that no file is there before one that it depends on.
+        self.payloads: dict[str, bytes] = {}
+        self.descriptions: dict[str, bytes] = {}  # of sources and captures
+        self.records: dict[str, bytes] = {}
         self.media: dict[str, bytes] = {}
         self.checks: list[tuple[str, Check]] = []
         self.announcements: list[Check] = []
@@ -188,9 +189,7 @@ class _Group:
             self.checks.append((folder, check))
 
     def _add_source(self, folder: str, source: Source) -> None:
-        # A new source must be there before its first record; an old one may name new images.
-        step = self.references if folder in self._standing else self.payloads
-        step[f"{folder}/{layout.SOURCE}"] = codec.dump_file(source)
+        self.descriptions[f"{folder}/{layout.SOURCE}"] = codec.dump_file(source)
         self._standing.setdefault(folder, _Standing())
         self.touched.add(folder)
         self.changes.source(folder, source)
@@ -206,14 +205,13 @@ class _Group:
         for name, body in files.items():
             self.payloads[f"{folder}/{record.version}/{name}"] = body
         path = layout.record_path(folder, record.version)
-        self.references[path] = codec.dump_record(record)
-        self.records.add(path)
+        self.records[path] = codec.dump_record(record)
         self.touched.add(folder)
         self.changes.version(folder, record, pages.text_of(files.get(layout.TEXT, b"")))
 
     def _add_capture(self, folder: str, url: str, capture: Capture) -> str:
         body_path, body, note_path, note = pages.pack_capture(folder, url, capture)
-        self.payloads[body_path], self.references[note_path] = body, note
+        self.payloads[body_path], self.descriptions[note_path] = body, note
         if capture.kind == "failed":
             self.failed_captures[folder] = body_path
         return body_path
