@@ -88,20 +88,24 @@ class Classifier:
         if type(found) is Wrapped and wrappers < MAX_WRAPPERS:
             inner = self.read(found.target.strip(), wrappers + 1)
             if inner.final_url:
-                return inner._replace(hops=(address, *(inner.hops or (inner.final_url,))))
+                return inner._replace(hops=(address, *inner.trail))
         if type(found) is Site or not platform:
             return Link("domain", "", host.name, domain, address)
         return Link("no_account", platform, "", domain, address)
 
-    def split(self, address: str) -> tuple[Host, Url] | None:
-        """An address as its platform's module sees it."""
-        place = self._locate(address)
-        return place and (place[0], Url(place[0].sub, place[0].site, place[2]))
+    def split(self, address: str) -> tuple[Host, Url]:
+        """An address as its platform's module sees it. Both are blank if it is no address."""
+        host, _, rest = self._locate(address) or (Host("", ""), "", "")
+        return host, Url(host.sub, host.site, rest)
 
     def _locate(self, text: str) -> tuple[Host, str, str] | None:
         """The host, the address with a scheme, and what follows the host."""
         scheme, slashes, authority, rest = LINK.match(text).groups()  # type: ignore[union-attr]
+        if rest[:1] == "\\":
+            rest = rest.replace("\\", "/")
         if scheme:
+            if "@" in authority:  # credentials are neither sent nor kept
+                authority = authority.rpartition("@")[2]
             host = self._host(authority, True)
             return host and (host, f"{scheme.lower()}://{authority}{rest}", rest)
         app, colon, target = text.partition(":")

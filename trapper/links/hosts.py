@@ -14,7 +14,7 @@ MAX_HOST_LENGTH = 253
 
 def host_of(authority: str) -> str:
     """The host in lower case and punycode, without `www.`, port or final dot. Empty if invalid."""
-    match = AUTHORITY.fullmatch(authority.rpartition("@")[2])
+    match = AUTHORITY.fullmatch(authority)
     if not match or len(match[1]) > 4 * MAX_HOST_LENGTH:
         return ""
     host = unquote(match[1]).lower()

@@ -5,6 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
+from trapper.errors import RowFailure
+
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser
 
@@ -13,18 +15,24 @@ class Answer:
     """A response, parsed only as far as a reader asks. Whatever is missing reads as empty."""
 
     def __init__(
-        self, url: str, status: int, body: bytes, headers: Mapping[str, str] | None = None
+        self,
+        url: str,
+        body: bytes,
+        status: int = 200,
+        content_type: str = "",
+        failure: RowFailure | None = None,
     ) -> None:
         self.url = url
         self.status = status
         self.body = body
-        self.headers = headers or {}  # by lower-case name
+        self.content_type = content_type
+        self.failure = failure  # what the status means in general, unless it is a success
 
     @cached_property
     def text(self) -> str:
         from trapper.extract.tree import decode
 
-        return decode(self.body, self.headers.get("content-type", ""))
+        return decode(self.body, self.content_type)
 
     @cached_property
     def tree(self) -> "LexborHTMLParser":

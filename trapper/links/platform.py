@@ -16,7 +16,10 @@ class Account(NamedTuple):
 
 
 class Post(NamedTuple):
-    """The link does not name its account. Links with the same kind and ID share one look-up."""
+    """The link does not name its account. Links with the same kind and ID share one look-up.
+
+    The kinds `user` and `name` are an account's own page, under a name that is not canonical.
+    """
 
     kind: str
     id: str

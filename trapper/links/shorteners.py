@@ -2,16 +2,16 @@
 
 from functools import cache
 
-from antispam_link_shorteners import link_shorteners_list
+from antispam_link_shorteners import link_shorteners_list  # type: ignore[import-untyped]
 
 from trapper.links.platform import names
 
 ADDED = names("""
     1drv.ms aje.io amzn.asia amzn.eu amzn.to apne.ws app.goo.gl bit.do bitly.com bitly.ws buff.ly
     clck.ru cntpd.link cutt.ly dlvr.it fb.me feedproxy.google.com goo.gl goo.su ift.tt is.gd j.mp
-    link.theepochtimes.com lnkd.in maps.app.goo.gl mol.im naver.me ow.ly rb.gy reurl.cc
-    search.app share.google shorturl.at sptnkne.ws surl.li t.cn t.co t.ly tiny.cc tiny.iavian.net
-    trib.al u.to v.gd vk.cc w-j.co wp.me x.gd
+    link.theepochtimes.com lnkd.in maps.app.goo.gl mol.im naver.me ow.ly rb.gy reurl.cc search.app
+    share.google shorturl.at sptnkne.ws surl.li t.cn t.co t.ly tiny.cc tiny.iavian.net trib.al u.to
+    v.gd vk.cc w-j.co wp.me x.gd
 """)
 # On the public list, but with pages of their own.
 SITES = names("""

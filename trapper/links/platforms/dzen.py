@@ -13,8 +13,8 @@ from trapper.links.platform import Account, Platform, Post, Reading, Site, Wrapp
 from trapper.links.url import Url
 
 RESERVED = names("""
-    a about articles away b embed help id legal login media news pogoda profile search shorts
-    sport subscriptions suite t topic user video
+    a about articles away b embed help id legal login media news pogoda profile search shorts sport
+    subscriptions suite t topic user video
 """)
 NAME = re.compile(r"[\w.-]*\w", re.ASCII)
 

@@ -14,9 +14,9 @@ from trapper.links.platform import Account, Platform, Post, Reading, Short, Site
 from trapper.links.url import Url
 
 RESERVED = names("""
-    about ad_campaign ads ajax bookmarks business careers checkpoint communitystandards cookie dialog
-    directory donate error events flx friends fundraisers games gaming groups hashtag help home
-    legal live local login logout marketplace me media memories messages messenger news notes
+    about ad_campaign ads ajax bookmarks business careers checkpoint communitystandards cookie
+    dialog directory donate error events flx friends fundraisers games gaming groups hashtag help
+    home legal live local login logout marketplace me media memories messages messenger news notes
     notifications pages payments people pg photo photos places plugins policies policy privacy
     profile public recover reel reels reg safety saved search security settings share sharer signup
     stories story terms tr unsupportedbrowser video videos watch watchparty
@@ -71,7 +71,7 @@ def read_url(url: Url) -> Reading:
         case ["pages", "category", _, name, *_]:
             return _numbered(name)
         case ["people", _, id, *_] if id.startswith("pfbid"):
-            return Post("person", url.parts[2])
+            return Post("user", url.parts[2])
         case ["people" | "pages", _, id, *_] | ["p", id, *_]:
             return _numbered(id)
         case ["pg", name, *rest] | [name, *rest]:

@@ -6,8 +6,9 @@ from trapper.links.platform import Account, Platform, Post, Reading, Site, names
 from trapper.links.url import Url
 
 RESERVED = names("""
-    about api auth compose explore feed feeds groups hash home marketplace media media_proxy messages
-    news notifications popular pro search settings shortcuts system tags timeline topic trends users
+    about api auth compose explore feed feeds groups hash home marketplace media media_proxy
+    messages news notifications popular pro search settings shortcuts system tags timeline topic
+    trends users
 """)
 NAME = re.compile(r"@?([\w-]+)(?![\w.-])", re.ASCII)
 

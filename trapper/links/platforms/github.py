@@ -12,8 +12,9 @@ from trapper.links.url import Url
 RESERVED = names("""
     about account advisories apps codespaces collections contact copilot customer-stories dashboard
     discover enterprise events explore features issues join login logout marketplace new
-    notifications organizations orgs pricing pulls readme resources search security sessions settings
-    signup site solutions sponsors starred stars team topics trending user-attachments users
+    notifications organizations orgs pricing pulls readme resources search security sessions
+    settings signup site solutions sponsors starred stars team topics trending user-attachments
+    users
 """)
 NAME = re.compile(r"[a-z0-9][\w-]{0,38}", re.ASCII)
 GIST = re.compile(r"[0-9a-f]{20,}|\d+")

@@ -17,8 +17,8 @@ from trapper.links.platform import Account, Platform, Post, Reading, Site, names
 from trapper.links.url import Url
 
 RESERVED = names("""
-    about app apps discovery discussions dk feed game games gifts group groups guests help live login
-    market marks messages music notifications offer profile regulations search settings video
+    about app apps discovery discussions dk feed game games gifts group groups guests help live
+    login market marks messages music notifications offer profile regulations search settings video
     videoembed vitrine
 """)
 NAME = re.compile(r"[\w.-]*\w", re.ASCII)

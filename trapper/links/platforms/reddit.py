@@ -54,7 +54,9 @@ def lookups(post: Post, url: Url) -> list[Lookup]:
 
 def read_embed(answer: Answer) -> Author:
     """The embed's first link is the post's own address; `author_name` is only the poster."""
-    embed = Answer(answer.url, answer.status, answer.field("html").encode())
+    embed = Answer(
+        answer.url, answer.field("html").encode(), content_type="text/html; charset=utf-8"
+    )
     return Author(embed.attribute("blockquote a", "href"))
 
 

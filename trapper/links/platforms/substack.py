@@ -27,7 +27,7 @@ def read_url(url: Url) -> Reading:
         case ["app-link", "post"] if url.param("post_id"):
             return Post("post", url.param("post_id"))
         case ["profile", id, *_]:
-            return Post("profile", id)
+            return Post("user", id)
         case [text, *rest] if text[0] == "@" and (person := NAME.match(text, 1)):
             return Account(
                 f"substack.com/@{person[0]}", rest[-1] if rest and "-" in rest[-1] else ""

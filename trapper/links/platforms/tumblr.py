@@ -6,9 +6,9 @@ from trapper.links.platform import Account, Platform, Reading, Short, names
 from trapper.links.url import Url
 
 RESERVED = names("""
-    about api apps assets at blog communities dashboard docs embed explore following help inbox likes
-    login logout media new oauth policy privacy reblog register safe-mode search secure settings share
-    static support tagged widgets www
+    about api apps assets at blog communities dashboard docs embed explore following help inbox
+    likes login logout media new oauth policy privacy reblog register safe-mode search secure
+    settings share static support tagged widgets www
 """)
 NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
 

@@ -14,8 +14,8 @@ from trapper.links.platform import Account, Platform, Post, Reading, Site, names
 from trapper.links.url import Url
 
 RESERVED = names("""
-    bits broadcast clip collections creatorcamp directory downloads drops embed friends inventory jobs
-    legal login messages moderator p popout prime products search settings signup store subs
+    bits broadcast clip collections creatorcamp directory downloads drops embed friends inventory
+    jobs legal login messages moderator p popout prime products search settings signup store subs
     subscriptions team turbo user videos wallet
 """)
 NAME = re.compile(r"\w{2,25}(?![\w.-])", re.ASCII)

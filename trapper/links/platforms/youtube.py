@@ -28,9 +28,9 @@ HOSTS = (
 RESERVED = names("""
     about account ads attribution_link browse c channel clip creators embed error explore feed feeds
     gaming hashtag howyoutubeworks index kids live live_chat login logout movies music new oembed
-    oops playables playlist podcasts post premium profile redirect reporthistory results search shared
-    shorts signin signup source subscription_center supported_browsers t trending tv upload user v
-    watch watch_popup watch_videos yt
+    oops playables playlist podcasts post premium profile redirect reporthistory results search
+    shared shorts signin signup source subscription_center supported_browsers t trending tv upload
+    user v watch watch_popup watch_videos yt
 """)
 VIDEO = re.compile(r"[\w-]{11}", re.ASCII)
 CHANNEL = re.compile(r"UC[\w-]{22}(?![\w-])", re.ASCII)

@@ -1,0 +1,87 @@
+"""The answers that the network gave, so that nothing is asked twice."""
+
+import asyncio
+import os
+import sqlite3
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from trapper.errors import TrapperError, UsageError
+
+APPLICATION_ID = 0x74726C31  # "trl1"
+SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS answers (
+    question TEXT PRIMARY KEY,
+    answer TEXT NOT NULL,
+    asked_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+    -- Set for a passing failure, which holds only for the run that met it.
+    only_run TEXT
+) WITHOUT ROWID;
+"""
+
+Entry = dict[str, Any]
+
+
+class Cache:
+    """Each answer is committed as it comes, so a killed run loses only what was in flight."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._run = os.urandom(8).hex()
+        self._in_flight: dict[str, asyncio.Event] = {}
+        try:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            self._db = sqlite3.connect(path, timeout=60, isolation_level=None)
+            (owner,) = self._db.execute("PRAGMA application_id").fetchone()
+            if (
+                owner != APPLICATION_ID
+                and self._db.execute("SELECT 1 FROM sqlite_master").fetchone()
+            ):
+                raise sqlite3.DatabaseError("it is another program's database")
+            self._db.executescript(SCHEMA)
+        except sqlite3.Error as error:
+            raise UsageError(self._trouble(error)) from None
+
+    def close(self) -> None:
+        self._db.close()
+
+    async def answer(
+        self, question: str, ask: Callable[[], Awaitable[tuple[Entry, bool]]]
+    ) -> Entry:
+        """`ask` gives the answer and whether it lasts. Only one row asks; others wait."""
+        while asked := self._in_flight.get(question):
+            await asked.wait()
+        known = self._execute(
+            "SELECT answer FROM answers WHERE question = ?1 AND ifnull(only_run, ?2) = ?2",
+            question,
+            self._run,
+        )
+        if known:
+            return dict(orjson.loads(known[0]))
+        self._in_flight[question] = asyncio.Event()
+        try:
+            entry, lasting = await ask()
+            self._execute(
+                "REPLACE INTO answers (question, answer, only_run) VALUES (?, ?, ?)",
+                question,
+                orjson.dumps(entry).decode(),
+                None if lasting else self._run,
+            )
+            return entry
+        finally:
+            self._in_flight.pop(question).set()
+
+    def _execute(self, statement: str, *values: object) -> Any:
+        try:
+            return self._db.execute(statement, values).fetchone()
+        except sqlite3.Error as error:
+            raise TrapperError(self._trouble(error)) from None
+
+    def _trouble(self, error: sqlite3.Error) -> str:
+        return f"{self._path}: cannot be used as the cache ({error}); name another with --cache"
