@@ -83,10 +83,11 @@ def wall_at(classifier: Classifier, address: str) -> RowFailure | None:
 def likeliest(failures: Sequence[RowFailure]) -> RowFailure:
     """Why a post has no account, given why each of its look-ups failed.
 
-    An endpoint may answer 404 for reasons of its own, so a block or a fault elsewhere outranks it
-    and the post is asked for again in the next run.
+    An endpoint may answer 404 for reasons of its own, so a post is gone only if the last look-up
+    says so and none was blocked or broke. Otherwise it is asked for again in the next run.
     """
-    ranks = {"gone": 2, "http_error": 3, "no_author": 4}
     if failures[-1].reason == "gone":
-        ranks["login_wall"] = 3  # how oEmbed says that embedding is off
+        ranks = {"gone": 2, "no_author": 3, "http_error": 3, "login_wall": 3}  # 401: no embedding
+    else:
+        ranks = {"no_author": 2, "http_error": 3, "gone": 4}
     return min(failures, key=lambda f: ranks.get(f.reason, int(f.reason not in BLOCKS)))

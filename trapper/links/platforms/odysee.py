@@ -52,15 +52,20 @@ def _video(text: str) -> Post | None:
 def lookups(post: Post, url: Url) -> list[Lookup]:
     claim = f"lbry://{post.id.replace(':', '#')}"
     page = f"https://odysee.com/{escaped(post.id).replace('%3A', ':')}"
+    request = {"method": "resolve", "params": {"urls": claim}}
+    id = post.id.partition(":")[2]
+    search = {"method": "claim_search", "params": {"claim_id": id}}
     return [
-        Lookup(PROXY, read_claim, json={"method": "resolve", "params": {"urls": claim}}),
+        Lookup(PROXY, read_claim, json=request),
+        *([Lookup(PROXY, read_claim, json=search)] if len(id) == 40 else []),
         oembed("https://odysee.com/$/oembed?format=json", page),
     ]
 
 
 def read_claim(answer: Answer) -> Author:
     result = value_at(answer.json, "result")
-    claim = next(iter(result.values()), None) if isinstance(result, dict) else None
+    resolved = next(iter(result.values()), None) if isinstance(result, dict) else None
+    claim = value_at(result, "items", 0) or resolved
     if text_at(claim, "error", "name") == "NOT_FOUND":
         raise RowFailure("gone", "Odysee has no such claim")
     is_channel = text_at(claim, "value_type") == "channel"
