@@ -13,14 +13,14 @@ class DescribePipeline(Stage[MetaSpider, MetaItem]):
         spider, keys = self.spider, self.spider.meta_keys
         if item.is_file:
             limit = spider.settings.getint("DOWNLOAD_MAXSIZE")
-            item.fields, wall = await spider.pool.run(f"{DESCRIBE}_file", item.url, limit, keys)
+            item.fields, wall = await spider.in_worker(f"{DESCRIBE}_file", item.url, limit, keys)
         else:
             if spider.options.render == "always":
                 await spider.render(item)
-            item.fields, wall = await spider.pool.run(DESCRIBE, item.body(), keys)
+            item.fields, wall = await spider.in_worker(DESCRIBE, item.body(), keys)
             if spider.options.render == "auto" and _tells_little(item, wall):
                 await spider.render(item)
-                item.fields, wall = await spider.pool.run(DESCRIBE, item.body(), keys)
+                item.fields, wall = await spider.in_worker(DESCRIBE, item.body(), keys)
         if wall and not (item.fields["title"] or item.fields["content"]):
             raise wall
 

@@ -23,7 +23,7 @@ class MetaSpider(PageSpider[MetaOptions]):
     name = "meta"
     options_class = MetaOptions
     custom_settings = {  # noqa: RUF012
-        "ITEM_PIPELINES": {
+        "ITEM_PIPELINES_BASE": {
             "trapper.pipelines.describe.DescribePipeline": 100,
             "trapper.pipelines.rows.RowsPipeline": 900,
         }

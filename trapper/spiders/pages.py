@@ -1,33 +1,35 @@
 """What `meta`, `archive` and `update` share: they fetch whole pages and read them in workers."""
 
-from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from trapper.items import PageItem
 from trapper.options.pages import PageOptions
 from trapper.spiders.base import JobSpider
 from trapper.workers.pool import Pool
 
+if TYPE_CHECKING:
+    from trapper.fetch.browser import Browser
+
 OptionsT = TypeVar("OptionsT", bound=PageOptions)
 
 
 class PageSpider(JobSpider[OptionsT]):
-    @cached_property
-    def pool(self) -> Pool:
-        settings = self.settings
-        pool = Pool(settings.getint("TRAPPER_WORKERS"), settings.getfloat("TRAPPER_WORKER_TIMEOUT"))
-        self.resources.callback(pool.close)
-        return pool
+    _pool: Pool | None = None
+    _browser: "Browser | None" = None
 
-    @cached_property
-    def browser(self) -> Any:
-        from trapper.fetch.browser import Browser
-
-        browser = Browser(self.crawler, self.fetcher)
-        self.resources.push_async_callback(browser.close)
-        return browser
+    async def in_worker(self, function: str, *arguments: object) -> Any:
+        if self._pool is None:
+            size = self.settings.getint("TRAPPER_WORKERS")
+            self._pool = Pool(size, self.settings.getfloat("TRAPPER_WORKER_TIMEOUT"))
+            self.resources.callback(self._pool.close)
+        return await self._pool.run(function, *arguments)
 
     async def render(self, item: PageItem) -> None:
         """Let the served page's scripts run in a browser, and keep the result on the item."""
         assert item.reply
-        item.rendered = await self.browser.render(item.reply, item.visit)
+        if self._browser is None:
+            from trapper.fetch.browser import Browser
+
+            self._browser = Browser(self.crawler, self.fetcher)
+            self.resources.push_async_callback(self._browser.close)
+        item.rendered = await self._browser.render(item.reply, item.visit)

@@ -28,7 +28,7 @@ NOT_MODIFIED = 304
 class TrackingSpider(PageSpider[OptionsT]):
     status_column = "outcome"
     custom_settings = {  # noqa: RUF012
-        "ITEM_PIPELINES": {
+        "ITEM_PIPELINES_BASE": {
             "trapper.pipelines.extract.ExtractPipeline": 100,
             "trapper.pipelines.changes.ChangesPipeline": 200,
             "trapper.pipelines.images.ImagesPipeline": 300,
@@ -100,7 +100,7 @@ class TrackingSpider(PageSpider[OptionsT]):
         options = self.options
         choices = PdfChoices(options.ocr == "auto", options.ocr_language, options.tables)
         accepted = source.accepted if judge_walls else None
-        reading: Reading = await self.pool.run(
+        reading: Reading = await self.in_worker(
             "trapper.workers.calls.read_document", body, source.scope, choices, known, accepted
         )
         return reading
