@@ -1,10 +1,13 @@
+import os
+import sys
+
 import click
 
 from trapper.cli.store_options import store_options
+from trapper.cli.telling import SOME_FAILED, plural, tell
 from trapper.errors import UsageError
-from trapper.reports.export import COLUMNS, export_rows
+from trapper.reports.export import export
 from trapper.store.store import Store
-from trapper.tables.writer import check_output, open_writer
 
 
 @click.command("export")
@@ -12,16 +15,30 @@ from trapper.tables.writer import check_output, open_writer
 @click.option("--current", is_flag=True, help="The current version of each URL.")
 @click.option("-e", "which", type=click.Choice(["all", "current"]), help="The same choice.")
 @click.option("--collection", default="", metavar="NAME", help="Only this collection.")
-@click.option("-o", "--output", metavar="FILE", help="Its suffix picks the format.")
+@click.option(
+    "-o",
+    "--output",
+    default="",
+    metavar="FILE",
+    help="A .csv, .xlsx, .jsonl or .warc.gz file. Default: CSV on standard output.",
+)
 @store_options
 def command(
     every: bool, current: bool, which: str, collection: str, output: str, store: str, catalog: str
 ) -> None:
-    """Write the records as a table."""
-    every, current = every or which == "all", current or which == "current"
-    if every == current:
-        raise UsageError("say which versions to export: --all or --current")
-    check_output(output, [])
-    with Store.open(store, catalog) as opened, open_writer(output, COLUMNS) as writer:
-        rows = export_rows(opened, current_only=current, collection=collection)
-        writer.write_all(list(row.values()) for row in rows)
+    """Write a row for each version, or a WARC of the pages, PDFs and images.
+
+    Without --current, every version is written.
+    """
+    current = current or which == "current"
+    if current and (every or which == "all"):
+        raise UsageError("export either all versions or the current ones, not both")
+    with Store.open(store, catalog) as opened:
+        done = export(
+            opened, os.path.expanduser(output), current_only=current, collection=collection
+        )
+    for path in done.damage:
+        tell(f"Left out, because it is missing or damaged: {path}")
+    tell(f"Exported {plural(done.versions, 'version')}.")
+    if done.damage:
+        sys.exit(SOME_FAILED)

@@ -1,12 +1,16 @@
 """The store's records as rows: one for each version."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
+from trapper.reports.places import keep_out_of, require_collection
 from trapper.store import layout
+from trapper.store.errors import DamagedFile
 from trapper.store.records import Record, SavedImage, Source
 from trapper.store.store import Store
+from trapper.tables.writer import check_output, check_place, open_writer
 
+WARC_SUFFIXES = (".warc", ".warc.gz")
 METADATA = ("title", "author", "pubdate", "site_name")
 COLUMNS = (
     *("url", "version", "current", "cause", "first_saved", "accessed_on"),
@@ -17,15 +21,57 @@ COLUMNS = (
 )
 
 
+@dataclass(slots=True)
+class Exported:
+    versions: int = 0
+    damage: list[str] = field(default_factory=list)  # files of the store that were left out
+
+
+def export(
+    store: Store, output: str | None, *, current_only: bool = False, collection: str = ""
+) -> Exported:
+    """Write a table or a WARC, by the suffix of `output`. Without one, CSV is printed."""
+    keep_out_of(store, output)
+    require_collection(store, collection)
+    records = store.records(current_only=current_only, collection=collection)
+    exported = Exported()
+    if output and output.lower().endswith(WARC_SUFFIXES):
+        from trapper.reports.warc import write_warc
+
+        check_place(output, [])
+        exported = write_warc(store, records, output)
+    else:
+        check_output(output, [])
+        with open_writer(output, COLUMNS) as writer:
+            for version in records:
+                writer.write(list(version_row(*version).values()))
+                exported.versions += 1
+    exported.damage += sorted(store.damaged)
+    return exported
+
+
 def export_rows(
     store: Store, *, current_only: bool = False, collection: str = ""
 ) -> Iterator[dict[str, object]]:
+    require_collection(store, collection)
     for source, record, current in store.records(current_only=current_only, collection=collection):
         yield version_row(source, record, current)
 
 
 def raw_name(record: Record) -> str:
     return next((name for name in record.files if name.startswith("raw.")), "")
+
+
+def whole_file(store: Store, path: str, promised_hash: str | None) -> bytes:
+    """Raises DamagedFile: what is handed on as evidence must be what was saved."""
+    content = store.read(path)
+    if layout.file_hash(content) != promised_hash:
+        raise DamagedFile(path, "not as it was saved")
+    return content
+
+
+def version_file(store: Store, record: Record, name: str) -> bytes:
+    return whole_file(store, store.path(record.url, record.version, name), record.files.get(name))
 
 
 def images_of(source: Source, record: Record) -> list[SavedImage]:
