@@ -1,14 +1,13 @@
 """The part of a page that is tracked: its text, snippet, addresses and fingerprint."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from trapper.errors import RowFailure
 from trapper.extract.content.addresses import IMAGES, Addresses
-from trapper.extract.content.blocks import CELLS, Block, Outline, outline
-from trapper.extract.content.main import main_content
+from trapper.extract.content.blocks import CELLS, Block, Choice, Outline, outline
 from trapper.extract.content.markup import sanitised_html
 from trapper.extract.content.phrases import between_phrases
 from trapper.extract.content.stamps import steady_text
@@ -19,19 +18,30 @@ from trapper.scope import Scope
 
 
 class Passage:
-    """Each part is worked out when it is first asked for."""
+    """Each part is worked out when it is first asked for.
+
+    `text` comes from `text_blocks`, and all else from `blocks`. They differ only where trapper
+    chose the passage: it then also watches the captions, bylines and notes around the main text.
+    """
 
     def __init__(
-        self, page: Outline, blocks: list[Block], addresses: Addresses, *, automatic: bool
+        self,
+        page: Outline,
+        blocks: list[Block],
+        text_blocks: list[Block],
+        addresses: Addresses,
+        *,
+        automatic: bool,
     ) -> None:
         self._page = page
         self._blocks = blocks
+        self._text_blocks = text_blocks
         self._addresses = addresses
         self._automatic = automatic
 
     @cached_property
     def text(self) -> str:
-        return clean_text(self._page.boxes, self._blocks)
+        return clean_text(self._page.boxes, self._text_blocks)
 
     @cached_property
     def snippet(self) -> str:
@@ -94,14 +104,21 @@ def read_passage(tree: LexborHTMLParser, url: str | None, scope: Scope) -> Passa
     body = tree.body or tree.root  # a frameset has no body
     page = outline(_selected(tree, selector) if selector else [body] if body else [])
 
-    def content() -> list[int]:
-        return list(range(len(page.blocks))) if selector else main_content(page)
+    @cache
+    def content() -> Choice:
+        if selector or not page.blocks:
+            everything = list(range(len(page.blocks)))
+            return Choice(everything, everything)
+        from trapper.extract.content.choice import main_content  # loads NumPy
+
+        return main_content(page, page_title(tree), url or "")
 
     if (scope.opening + scope.middle + scope.closing).strip():
-        blocks = between_phrases(page, scope, content)
+        blocks = text_blocks = between_phrases(page, scope, lambda: content().text)
     else:
-        blocks = [page.blocks[index] for index in content()]
-    return Passage(page, blocks, Addresses(tree, url), automatic=scope.automatic)
+        blocks = [page.blocks[index] for index in content().watched]
+        text_blocks = [page.blocks[index] for index in content().text]
+    return Passage(page, blocks, text_blocks, Addresses(tree, url), automatic=scope.automatic)
 
 
 def _selected(tree: LexborHTMLParser, selector: str) -> Iterator[LexborNode]:
@@ -117,3 +134,8 @@ def _selected(tree: LexborHTMLParser, selector: str) -> Iterator[LexborNode]:
         if node.mem_id not in covered:
             covered.update(inner.mem_id for inner in node.traverse())
             yield node
+
+
+def page_title(tree: LexborHTMLParser) -> str:
+    title = tree.css_first("title")
+    return " ".join(title.text().split()) if title else ""

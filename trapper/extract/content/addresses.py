@@ -36,7 +36,7 @@ class Addresses:
     def __init__(self, tree: LexborHTMLParser, url: str | None) -> None:
         self._page = self._base = (url or "").partition("#")[0]
         self._links: dict[str, str] = {}
-        if (base := tree.head and tree.head.css_first("base[href]")) is not None:
+        if (base := tree.css_first("base[href]")) is not None:
             self._base = self._absolute(base.attributes["href"], _WEB) or self._base
         origin = _ORIGIN.match(self._page)
         self._origin = f"{origin[0]}/" if origin else ""

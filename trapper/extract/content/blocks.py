@@ -82,6 +82,14 @@ class Outline:
     blocks: list[Block]
 
 
+@dataclass(slots=True)
+class Choice:
+    """Numbers of blocks, in page order."""
+
+    text: list[int]  # the main text
+    watched: list[int]  # that, with its pictures and whatever may belong to it
+
+
 def outline(roots: Iterable[LexborNode]) -> Outline:
     reader = _Reader()
     for root in roots:

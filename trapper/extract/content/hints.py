@@ -31,9 +31,18 @@ class Hint(IntFlag):
     PANEL = auto()
     LIST = auto()
     TABLE = auto()
-    CODE = auto()
     QUOTE = auto()
-    HEADING = auto()
+    CONTENTS = auto()
+    EXTRA = auto()
+
+
+# What is around the content on most pages.
+CHROME = (
+    Hint.NAVIGATION | Hint.FOOTER | Hint.SIDEBAR | Hint.RELATED | Hint.SHARING | Hint.PROMOTION
+    | Hint.OVERLAY | Hint.CONSENT
+)  # fmt: skip
+# What a document may also have a section about.
+TOPICS = (CHROME & ~Hint.FOOTER & ~Hint.SIDEBAR) | Hint.CONTROL | Hint.BYLINE | Hint.CAPTION
 
 
 _TAGS = {
@@ -50,30 +59,28 @@ _TAGS = {
     Hint.PANEL: "details",
     Hint.LIST: "ul ol dl",
     Hint.TABLE: "table",
-    Hint.CODE: "pre",
     Hint.QUOTE: "blockquote",
-    Hint.HEADING: "h1 h2 h3 h4 h5 h6",
 }
 _WORDS = {
     Hint.NAVIGATION: "nav navi navbar navigation menu menubar submenu megamenu mainmenu subnav"
-    " topnav sidenav breadcrumb breadcrumbs crumbs pagination pager paging pagenav toc skip"
+    " topnav sidenav breadcrumb breadcrumbs crumbs pagination pager paging pagenav skip"
     " dropdown toolbar prev previous next navbox drawer offcanvas",
     Hint.HEADER: "header masthead topbar logo announcement",
-    Hint.FOOTER: "footer foot contentinfo copyright colophon disclaimer disclosure",
-    Hint.SIDEBAR: "sidebar aside complementary rail side sidebox secondary",
+    Hint.FOOTER: "footer foot contentinfo copyright colophon",
+    Hint.SIDEBAR: "sidebar aside complementary rail sidebox",
     Hint.RELATED: "related relatedposts recommended recommendation recommendations recirc"
-    " recirculation popular trending similar suggested suggestions recent latest outbrain taboola"
-    " yarpp crp readmore more also upsell upsells crosssell mostread",
+    " recirculation popular trending similar suggestions recent latest outbrain taboola"
+    " yarpp crp morestories moreposts readnext alsolike upsell upsells crosssell mostread",
     Hint.SHARING: "share shares sharing sharedaddy social socials follow addthis addtoany likes"
-    " shariff print feedback helpful",
+    " shariff feedback helpful",
     Hint.COMMENTS: "comment comments commentlist disqus respond kommentar kommentare",
     Hint.PROMOTION: "ad ads adv advert advertisement advertising adsbygoogle sponsor sponsored dfp"
     " promo promotion cta newsletter subscribe subscription signup optin donate paywall werbung",
     Hint.OVERLAY: "modal popup popover dialog alertdialog lightbox tooltip toast",
-    Hint.CONSENT: "cookie cookies consent gdpr onetrust cookiebot cmplz didomi cmp cky cli borlabs"
+    Hint.CONSENT: "cookie cookies consent gdpr onetrust cookiebot cmplz didomi cky borlabs"
     " usercentrics osano truste cookiebanner cookieconsent",
     Hint.CONTROL: "btn button buttons form search filter filters facet facets sort login actions"
-    " controls tools cart vote",
+    " controls tools cart vote rating",
     Hint.BYLINE: "meta byline author authors bio date time timestamp dateline postmeta tags"
     " categories published views signature profile user avatar stats",
     Hint.CAPTION: "caption credit credits gallery slideshow photo figure",
@@ -83,35 +90,71 @@ _WORDS = {
     Hint.PROSE: "articlebody articletext entrycontent postcontent articlecontent postbody storybody"
     " richtext markdown prose rte wysiwyg description texteditor bodytext postmessage usertext"
     " cooked messagebody messagecontent blogcontent",
-    Hint.CARD: "card cards teaser tile excerpt carousel slider swiper slide widget",
+    Hint.CARD: "card cards teaser tile excerpt carousel slider swiper slide widget textwidget",
     Hint.PRODUCT: "product products price collection",
     Hint.FORUM: "forum thread topic message reply answer question discussion postbit",
-    Hint.PANEL: "accordion faq faqs collapse collapsible tabpanel tab tabs",
+    Hint.PANEL: "accordion disclosure expandable faq faqs collapse collapsible tabpanel tab tabs",
+    Hint.EXTRA: "more also suggested side secondary disclaimer notice banner extras",
+    Hint.CONTENTS: "toc tableofcontents ofcontents",
 }
 _BY_TAG = {tag: hint.value for hint, tags in _TAGS.items() for tag in tags.split()}
 _BY_WORD = {word: hint.value for hint, words in _WORDS.items() for word in words.split()}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # These classes tell of a state, a subject or a style, and not of the box itself.
-_NOT_A_KIND = re.compile(r"(?:has|no|not|with|without|is|tag|category|categories)[-_]|.*[:\[]")
+_NOT_A_KIND = re.compile(
+    r"(?:has|no|not|with|without|is|tag|category|categories|overflow|bg|text|border)-|.*[:\[]"
+    # Generated names change with each build, and may spell a short word by chance.
+    r"|(?:css|sc|jsx|svelte|astro)-"
+)
 _NOT_DISPLAYED = re.compile(r"display: ?none|visibility: ?hidden")
 _HIDDEN = Hint.HIDDEN.value
 _NAME_LENGTH = 80
+_LIST_LENGTH = 300
+_RELATED_LABEL = re.compile(
+    r"(?:related|similar|recommended|popular|trending|latest|recent|more|top)"
+    r" (?:articles?|posts?|stor(?:y|ies)|news|content|reads?|reading|coverage|videos|products)"
+    r"|related|trending(?: now)?|most (?:read|popular|viewed|shared)|recommended(?: for you)?"
+    r"|read (?:more|next|also)|also read|up next|don[’']t miss|more (?:from|on|like) .+"
+    r"|you (?:may|might) (?:also )?(?:like|enjoy|be interested).*"
+    r"|(?:ähnliche|weitere|verwandte) (?:artikel|beiträge)|mehr zum thema|meistgelesen"
+    r"|(?:lesen sie|das könnte \w+) auch.*|auch interessant|(?:[àa] )?lire aussi"
+    r"|sur le même (?:sujet|thème)|articles (?:similaires|liés)|les plus lus"
+    r"|(?:noticias|artículos) relacionad[ao]s|te puede interesar|lo más leído|leia (?:também|mais)"
+    r"|leggi anche|lees ook|(?:czytaj|zobacz) (?:także|też|również)|читайте также"
+    r"|関連記事|相关(?:文章|阅读|新闻|推荐)|관련 ?기사"
+)
 
 
 def hints(box: Box) -> int:
+    """The sum of the box's hints, apart from those of its id."""
     found = _BY_TAG.get(box.tag, 0)
     if "-" in box.tag:
         found |= _name_hints(box.tag[:_NAME_LENGTH])
     for attribute, value in box.attributes.items():
-        if attribute in ("class", "id", "role", "itemprop", "data-testid", "data-component"):
-            for name in (value or "").split():
-                found |= _name_hints(name[:_NAME_LENGTH])
+        if attribute in ("class", "role", "itemprop", "data-testid", "data-component"):
+            found |= _list_hints(value[:_LIST_LENGTH]) if value else 0
         elif (
             attribute == "hidden"
             or (attribute == "aria-hidden" and value == "true")
             or (attribute == "style" and value and _NOT_DISPLAYED.search(value))
         ):
             found |= _HIDDEN
+    return found
+
+
+def id_hints(name: str) -> int:
+    return _name_hints(name[:_NAME_LENGTH])
+
+
+def announces_related(text: str) -> bool:
+    return _RELATED_LABEL.fullmatch(text.lower().rstrip(" :.…")) is not None
+
+
+@lru_cache(maxsize=5_000)
+def _list_hints(names: str) -> int:
+    found = 0
+    for name in names.split():
+        found |= _name_hints(name)
     return found
 
 

@@ -1,0 +1,147 @@
+"""Numbers that describe each block: its text, its neighbours and the boxes around it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from trapper.extract.content.hints import Hint
+from trapper.extract.content.layout import (
+    CODE,
+    ITEM,
+    OTHER,
+    PARAGRAPH,
+    ROW,
+    Array,
+    Layout,
+    ratio,
+    running,
+)
+
+Features = Iterator[tuple[str, Array]]
+
+_HINT_NAMES = [f"in {hint.name}".lower() for hint in Hint]
+_HINT_BITS = np.array([[hint.value] for hint in Hint])
+_FORUM_ADDRESS = re.compile(
+    r"forum|communit|discuss|[/.](?:threads?|t|questions|answers|boards?|comments)[/.]"
+    r"|(?:view|show)(?:topic|thread)|/topic/\d"
+)
+# Words of appeals, notices and credits.
+_APPEALS = frozenset(
+    "subscribe subscription newsletter newsletters inbox email e-mail sign login log click"
+    " clicking follow share comment comments reply cookies javascript browser © copyright reserved"
+    " advertisement affiliate commission please facebook twitter instagram getty photo: image:"
+    " credit: source: related: read: more: tags: posted updated published abonnieren anmelden"
+    " teilen kommentar kommentare mehr lesen foto: bild: anzeige abonnez-vous partager lire"
+    " suscríbete compartir leer leia czytaj zobacz fot. читайте подписывайтесь фото:".split()
+)
+_APPEAL_LENGTH = 250
+_OPENING_PROSE = 400
+
+
+def describe(layout: Layout, url: str) -> Features:
+    """Every feature by name. A change here calls for scripts/train_content.py to be run again."""
+    seen = Counter(layout.texts)
+    seen[""] = 0
+    copies = np.array([seen[text] for text in layout.texts])
+    yield "copies", copies
+    yield from _own(layout)
+    yield from _among_prose(layout)
+    yield from _surroundings(layout, copies > 1)
+    is_forum = bool(_FORUM_ADDRESS.search(url.lower()))
+    yield "forum address", np.full(layout.size, is_forum)
+    yield "forum reply", layout.has(Hint.COMMENTS | Hint.FORUM) & is_forum
+    is_comment = (layout.minor_hints | layout.major_hints) & Hint.COMMENTS.value != 0
+    yield "reader's comment", is_comment & (not is_forum)
+
+
+def _own(layout: Layout) -> Features:
+    yield "length", layout.length
+    yield "link share", layout.link_share
+    yield "marked share", layout.marked_share
+    for name, count in layout.counts.items():
+        yield f"share of {name}", ratio(count, layout.length)
+    yield "ends a sentence", layout.ends_sentence
+    yield "is a heading", layout.is_heading
+    for name, kind in (
+        ("loose text", OTHER), ("a paragraph", PARAGRAPH), ("an item", ITEM), ("a row", ROW),
+        ("code", CODE),
+    ):  # fmt: skip
+        yield f"is {name}", layout.kind == kind
+    yield from zip(_HINT_NAMES, layout.minor_hints & _HINT_BITS != 0, strict=True)
+    yield "in chrome", layout.is_chrome
+    for hint in (Hint.MAIN, Hint.ARTICLE, Hint.PROSE):
+        yield f"in the page's {hint.name}".lower(), layout.major_hints & hint.value != 0
+
+
+def _among_prose(layout: Layout) -> Features:
+    """Where each block stands among the prose that no hint speaks against."""
+    prose = layout.prose * ~(layout.is_chrome | layout.has(Hint.COMMENTS))
+    before, by_box = running(prose), layout.box_sums(prose)
+    total, headline = before[-1], layout.headline or 0
+    yield "prose before", ratio(before[:-1], total)
+    yield "prose after", ratio(total - before[1:], total)
+    yield "prose since the headline", ratio(before[:-1] - before[headline], total)
+    yield "blocks since the headline", layout.places - headline
+    yield "prose on the path", ratio(layout.path_sums(prose), total)
+    for number, level in enumerate(layout.levels):
+        yield f"prose in box {number}", ratio(by_box.take(level), total)
+    opening = int(before.searchsorted(before[headline] + min(_OPENING_PROSE, total / 2)))
+    holders = {
+        "the core": by_box >= 0.55 * total,
+        "the bulk": by_box >= 0.85 * total,
+        "the story": (layout.start <= headline) & (layout.end >= max(opening, headline + 1)),
+    }
+    for name, boxes in holders.items():
+        distance = layout.distance_past(layout.smallest(boxes) if total else 0)
+        yield f"blocks past {name}", distance
+        yield f"in {name}", distance == 0
+    first = min(max(opening - 1, 0), layout.size - 1)
+    yield "on the opening's path", layout.path == layout.path[first]
+    yield "blocks past the opening's box", layout.distance_past(layout.levels[0][first])
+    # A page of short lines, such as a list of goods, has no prose to set them against.
+    body = layout.length * ~layout.is_chrome
+    yield "page's share of prose", np.full(layout.size, ratio(total, body.sum()))
+    yield "text on the path", ratio(layout.path_sums(body), body.sum())
+
+
+def _surroundings(layout: Layout, is_copy: Array) -> Features:
+    length, linked = layout.length, layout.linked
+    may_appeal = (length > 0) & (length < _APPEAL_LENGTH) & ~layout.is_chrome
+    appeals = np.zeros(layout.size)
+    appeals[may_appeal] = [
+        len(_APPEALS.intersection(layout.texts[index].lower().split()))
+        for index in np.flatnonzero(may_appeal).tolist()
+    ]
+    yield "appeals", appeals
+
+    path_size, path_length = layout.path_sums(length > 0), layout.path_sums(length)
+    yield "blocks on the path", path_size
+    yield "mean length on the path", ratio(path_length, path_size)
+    yield "link share on the path", ratio(layout.path_sums(linked), path_length)
+    yield "sentences on the path", ratio(layout.path_sums(layout.ends_sentence), path_size)
+
+    sizes, lengths = layout.end - layout.start, layout.box_sums(length)
+    by_box = {
+        "blocks": sizes,
+        "mean length": ratio(lengths, sizes),
+        "link share": ratio(layout.box_sums(linked), lengths),
+        "paragraphs": ratio(layout.box_sums(length * (layout.kind == PARAGRAPH)), lengths),
+        "embeds": ratio(layout.box_sums(layout.has_embed), sizes),
+        "copies": ratio(layout.box_sums(is_copy), sizes),
+        "controls": ratio(layout.box_sums(layout.has(Hint.CONTROL)), sizes),
+        "appeals": ratio(layout.box_sums(appeals), sizes),
+        "linked headings": ratio(layout.box_sums(layout.link_share * layout.is_heading), sizes),
+    }
+    for number, level in enumerate(layout.levels):
+        for name, values in by_box.items():
+            yield f"{name} in box {number}", values.take(level)
+    yield "blocks before in the box", layout.places - layout.start.take(layout.levels[0])
+    yield "blocks after in the box", layout.end.take(layout.levels[0]) - layout.places
+
+    for width in (1, 4):
+        around = zip(layout.sides(length, width), layout.sides(linked, width), strict=True)
+        for side, (near, near_linked) in zip(("before", "after"), around, strict=True):
+            yield f"length {width} {side}", near
+            yield f"link share {width} {side}", ratio(near_linked, near)

@@ -1,0 +1,219 @@
+"""An outline as arrays, with sums over boxes and neighbours in time linear in the page."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trapper.extract.content.blocks import Outline
+from trapper.extract.content.hints import CHROME, TOPICS, Hint, announces_related, hints, id_hints
+
+Array = NDArray[Any]
+
+OTHER, PARAGRAPH, ITEM, TOP_HEADING, HEADING, ROW, CODE = range(7)
+_KINDS = {
+    "p": PARAGRAPH, "li": ITEM, "dd": ITEM, "dt": ITEM, "h1": TOP_HEADING, "h2": HEADING,
+    "h3": HEADING, "h4": HEADING, "h5": HEADING, "h6": HEADING, "tr": ROW, "pre": CODE,
+}  # fmt: skip
+_LEVELS = 3
+# Plain text counts as prose from this many characters on: labels and menu items are shorter.
+_LABEL_LENGTH = 30
+_TITLE_LENGTH = 500
+_STORY = Hint.MAIN | Hint.ARTICLE
+_STORY_PROSE = 50
+
+
+def _characters(*ranges: str) -> Array:
+    """A table over UTF-16 units. Each argument is one character, or a first and a last."""
+    table = np.zeros(1 << 16, np.uint8)
+    for characters in ranges:
+        table[ord(characters[0]) : ord(characters[-1]) + 1] = 1
+    return table
+
+
+_STOPS = _characters(*".!?。！？।؟")
+_COUNTED = {
+    "stops": _STOPS,
+    "digits": _characters("09"),
+    "capitals": _characters("AZ", "АЯ"),
+    "symbols": _characters(*"|»›>©·•$€£@/→"),
+    "wide": _characters("\u3040\ud7ff"),
+}
+
+
+def ratio(part: Array, whole: Array | float) -> Array:
+    return part / (whole + 1e-3)
+
+
+def running(values: Array) -> Array:
+    """The sum of the values before each place, and then of them all."""
+    sums = np.zeros(len(values) + 1)
+    values.cumsum(out=sums[1:])
+    return sums
+
+
+class Layout:
+    """`start` and `end` have a value for each box, and the other arrays one for each block."""
+
+    def __init__(self, page: Outline, title: str) -> None:
+        boxes, blocks = page.boxes, page.blocks
+        self.size = len(blocks)
+        self.places = np.arange(self.size)
+        self.texts = [block.text for block in blocks]
+        self.box = np.array([block.box for block in blocks])
+        self.start = np.array([box.start for box in boxes])
+        self.end = np.array([box.end for box in boxes])
+        self.kind = np.array([_KINDS.get(box.tag, OTHER) for box in boxes])[self.box]
+        self.is_heading = (self.kind == TOP_HEADING) | (self.kind == HEADING)
+        self._measure_text(page)
+        self._read_boxes(page)
+        self._mark_related()
+        self.is_chrome = self.has(CHROME)
+        self.headline = self._find_headline(title[:_TITLE_LENGTH].casefold())
+
+    def has(self, hint: Hint) -> Array:
+        """Whether a box around each block suggests this, leaving out those that hold the page."""
+        found: Array = self.minor_hints & hint.value != 0
+        return found
+
+    def box_sums(self, values: Array) -> Array:
+        sums = running(values)
+        return sums.take(self.end) - sums.take(self.start)
+
+    def path_sums(self, values: Array) -> Array:
+        """The sum over the blocks that are reached by the same tags and classes as each block."""
+        return np.bincount(self.path, values).take(self.path)
+
+    def sides(self, values: Array, width: int) -> tuple[Array, Array]:
+        """The sums over the `width` blocks before each block, and over those after it."""
+        sums = running(values)
+        before = sums[:-1] - sums.take(self.places - width, mode="clip")
+        return before, sums.take(self.places + (width + 1), mode="clip") - sums[1:]
+
+    def distance_past(self, box: int) -> Array:
+        """In blocks: negative before the box, 0 in it, positive after it."""
+        nearest = np.minimum(np.maximum(self.places, self.start[box]), self.end[box] - 1)
+        distance: Array = self.places - nearest
+        return distance
+
+    def smallest(self, boxes: Array) -> int:
+        """The innermost of some nested boxes that holds several blocks, or else the page."""
+        found = np.flatnonzero(boxes & (self.end - self.start > 1))
+        return int(found[-1]) if len(found) else 0
+
+    def _measure_text(self, page: Outline) -> None:
+        joined = "\0".join([*self.texts, ""])
+        units = np.frombuffer(joined.encode("utf-16-le", "replace"), np.uint16)
+        ends = np.flatnonzero(units == 0)
+        starts = np.concatenate(([0], ends[:-1] + 1))
+        self.counts = {
+            name: np.add.reduceat(table.take(units), starts, dtype=np.int32)
+            for name, table in _COUNTED.items()
+        }
+        self.ends_sentence = _STOPS.take(units[ends - 1]).astype(bool)
+        # One Chinese, Japanese or Korean character says about as much as three letters.
+        self.length = ends - starts + 2.0 * self.counts.pop("wide")
+        linked, marked, embeds = [0] * self.size, [0] * self.size, [False] * self.size
+        for index, block in enumerate(page.blocks):
+            for run in block.runs:
+                if run.node is not None:
+                    embeds[index] = not block.is_row
+                elif run.href is not None:
+                    linked[index] += len(" ".join(run.text.split()))
+                elif run.marks:
+                    marked[index] += len(" ".join(run.text.split()))
+        self.link_share = ratio(np.array(linked), ends - starts)
+        self.marked_share = ratio(np.array(marked), ends - starts)
+        self.has_embed = np.array(embeds)
+        self.linked = self.length * self.link_share
+        self.prose = np.maximum(self.length - self.linked - _LABEL_LENGTH, 0)
+
+    def _read_boxes(self, page: Outline) -> None:
+        """Hand hints down, but not those of a box with most of the prose: they name a layout."""
+        boxes = page.boxes
+        own = self._own_hints(page)
+        is_major = self._major_boxes(np.array(own)).tolist()
+        minor, major, wider, paths = ([0] * len(boxes) for _ in range(4))
+        known_paths: dict[tuple[int, str, str], int] = {}
+        for index, box in enumerate(boxes):
+            up = box.parent
+            parent = boxes[up]
+            if is_major[index]:
+                major[index], minor[index] = major[up] | own[index], minor[up]
+            else:
+                major[index], minor[index] = major[up], minor[up] | own[index]
+            wider[index] = wider[up] if parent.start == box.start and parent.end == box.end else up
+            name = (box.attributes.get("class") or "").partition(" ")[0]
+            step = (paths[up], box.tag, name if name.isalpha() else name.rstrip("0123456789"))
+            paths[index] = known_paths.setdefault(step, len(known_paths))
+        self.minor_hints = np.array(minor)[self.box]
+        self.major_hints = np.array(major)[self.box]
+        self.path = np.array(paths)[self.box]
+        # The boxes around each block, outwards from the smallest that holds another block too.
+        widen = np.array(wider)
+        self.levels = [np.where((self.end - self.start)[self.box] > 1, self.box, widen[self.box])]
+        while len(self.levels) < _LEVELS:
+            self.levels.append(widen[self.levels[-1]])
+
+    def _major_boxes(self, own: Array) -> Array:
+        """A box with most of the prose, unless it is a long banner or list beside a short story."""
+        prose = self.box_sums(self.prose)
+        has_headline = self.box_sums(self.kind == TOP_HEADING) > 0
+        is_story = has_headline & (prose > _STORY_PROSE) & (own & _STORY.value != 0)
+        is_major: Array = (prose > prose[0] / 2) | (self.end - self.start == self.size)
+        is_major &= has_headline | (own & Hint.OVERLAY.value == 0) | (prose > 0.95 * prose[0])
+        if len(stories := np.flatnonzero(is_story)):
+            story = stories[prose[stories].argmax()]
+            is_apart = (self.end <= self.start[story]) | (self.start >= self.end[story])
+            is_major &= ~(is_apart & (own & (CHROME & ~Hint.SIDEBAR).value != 0))
+            is_major |= (self.start <= self.start[story]) & (self.end >= self.end[story])
+        return is_major
+
+    def _own_hints(self, page: Outline) -> list[int]:
+        """A policy's section on cookies or on sharing has the id of a banner, but no buttons."""
+        own = [hints(box) for box in page.boxes]
+        controls = running(np.array(own)[self.box] & Hint.CONTROL.value != 0)
+        is_plain = self.box_sums(self.linked) <= 0.4 * self.box_sums(self.length)
+        is_plain &= controls[self.start] == controls[self.end]
+        for index, box in enumerate(page.boxes):
+            if name := box.attributes.get("id"):
+                found = id_hints(name)
+                if found and is_plain[index] and self.is_heading[box.start]:
+                    found &= ~TOPICS.value
+                own[index] |= found
+        return own
+
+    def _mark_related(self) -> None:
+        """Find the lists of other pages that only a label such as "Most read" gives away."""
+        is_label = (self.length < 50) & (self.link_share < 0.5) & ~self.has(CHROME)
+        labels = [i for i in np.flatnonzero(is_label).tolist() if announces_related(self.texts[i])]
+        if not labels:
+            return
+        is_link = (self.link_share > 0.5) | (self.length == 0)
+        links, prose = self.box_sums(self.link_share > 0.5), self.box_sums(self.prose)
+        end = 0
+        for label in labels:
+            if label < end:
+                continue
+            box, end = self.levels[0][label], label + 1
+            if self.start[box] == label and links[box] and prose[box] < prose[0] / 2:
+                end = self.end[box]
+            while end < self.end[box] and is_link[end]:
+                end += 1
+            if end > label + 1:
+                self.minor_hints[label:end] |= Hint.RELATED.value
+
+    def _find_headline(self, title: str) -> int | None:
+        """The heading that the title repeats, or else the first <h1>."""
+        best, best_score = None, 0.15
+        is_doubtful = self.is_chrome | (self.link_share > 0.5)
+        for index in np.flatnonzero(self.is_heading & (self.length > 0)).tolist():
+            text = self.texts[index].casefold()
+            score = len(text) / len(title) if text in title else 0.0
+            if self.kind[index] == TOP_HEADING:
+                score += 0.4
+            if score and is_doubtful[index]:
+                score *= 0.4
+            if score > best_score:
+                best, best_score = index, score
+        return best
