@@ -3,12 +3,12 @@ from datetime import date
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.support.command import Runner
 from tests.support.stores import check_entry, commit, save
 from trapper.errors import UsageError
 from trapper.reports.diff.comparison import compare
 from trapper.reports.diff.pages import write_diffs
 from trapper.reports.diff.plain import as_text
+from trapper.scope import Scope
 from trapper.store.errors import DamagedFile
 from trapper.store.store import Store
 
@@ -20,11 +20,6 @@ OTHER = "https://example.net/news"
 def store(tmp_path):
     with Store.open(tmp_path / "archive", create=True) as opened:
         yield opened
-
-
-@pytest.fixture
-def run(tmp_path):
-    return Runner(tmp_path)
 
 
 def marked(path, tag):
@@ -101,6 +96,12 @@ def test_a_new_reading_is_not_a_change_by_the_site(store, tmp_path):
     assert (comparison.removed, comparison.added) == (["10", "20"], ["20", "30"])
 
 
+def test_an_edit_that_came_with_new_phrases_says_so(store):
+    save(store, URL, "Menu. Fee is 10")
+    save(store, URL, "Charge is 20", scope=Scope(opening="Charge"))
+    assert "the phrases or selector changed too" in compare(store, URL).summary
+
+
 def test_changed_links_and_images_are_listed_and_noise_is_not(store, tmp_path):
     kept, chart = "https://example.org/kept", "https://example.org/chart.png"
     save(store, URL, "co\xadop", links=[f"{kept}?utm_source=a", OTHER], images={chart: b"old"})
@@ -149,11 +150,11 @@ def test_text_from_a_site_commands_neither_terminal_nor_notebook(store):
     assert cell.css_first("ins").text().startswith("<img src=x>")
 
 
-def test_rows_give_their_own_cut_offs_and_strangers_are_reported(store, run, tmp_path):
+def test_rows_give_their_own_cut_offs_and_strangers_are_reported(store, trapper, tmp_path):
     save(store, URL, "a one", "a two", "a three")
     save(store, OTHER, "b one", "b two", "b three")
     lines = ["source_urls,yyyy,mm,dd", f"{URL},2026,1,3", f"{OTHER},,,", "https://no.example/,,,"]
-    done = run("diff", run.write("cut.csv", lines), "--since", "2026-01-02")
+    done = trapper("diff", trapper.write("cut.csv", lines), "--since", "2026-01-02")
     assert done.returncode == 3
     assert "https://no.example/ is not in the store" in done.stderr
     assert "3 URLs: 1 failed, 2 changed." in done.stderr
@@ -163,25 +164,32 @@ def test_rows_give_their_own_cut_offs_and_strangers_are_reported(store, run, tmp
     assert "https://no.example/ is not in" in (tmp_path / "diffs/index.html").read_text("utf-8")
 
 
-def test_a_bad_date_names_its_line_and_writes_nothing(store, run, tmp_path):
-    done = run("diff", run.write("cut.csv", ["source_urls,yyyy,mm,dd", f"{URL},2026,2,30"]))
+def test_a_bad_date_names_its_line_and_writes_nothing(store, trapper, tmp_path):
+    done = trapper("diff", trapper.write("cut.csv", ["source_urls,yyyy,mm,dd", f"{URL},2026,2,30"]))
     assert done.returncode == 2
     assert "cut.csv, line 2" in done.stderr
     assert not (tmp_path / "diffs").exists()
 
 
-def test_one_url_is_printed_too(store, run, tmp_path):
+def test_one_url_is_printed_too(store, trapper, tmp_path):
     save(store, URL, "Fee is 10", "Fee is 20", "Fee is 30")
-    assert "Fee is [-10-]{+30+}" in run("diff", "--terminal").stdout
+    assert "Fee is [-10-]{+30+}" in trapper("diff", "--terminal").stdout
     assert not (tmp_path / "diffs").exists()
-    assert "Fee is [-20-]{+30+}" in run("diff", URL, 2, 3).stdout
+    assert "Fee is [-20-]{+30+}" in trapper("diff", URL, 2, 3).stdout
     assert len(list(tmp_path.glob("diffs/*-v2-v3.html"))) == 1
 
 
 @pytest.mark.parametrize("command", ["diff", "report"])
-def test_a_missing_store_is_bad_usage(run, tmp_path, command):
-    assert run(command).returncode == 2
+def test_a_missing_store_is_bad_usage(trapper, tmp_path, command):
+    assert trapper(command).returncode == 2
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("command", ["diff", "report"])
+def test_pages_are_not_written_into_the_store(store, trapper, command):
+    done = trapper(command, "-o", "archive/pages")
+    assert done.returncode == 2
+    assert "inside the store" in done.stderr
 
 
 def test_a_second_run_clears_our_pages_and_only_ours(store, tmp_path):

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.support.command import Runner
+from tests.support.services import postgres, remote, s3  # noqa: F401
 from tests.support.stores import check_entry, commit, day, save
 from trapper.errors import UsageError
 from trapper.reports.diff.pages import write_diffs
@@ -138,10 +138,10 @@ def test_the_site_of_another_store_replaces_ours_and_spares_the_users_files(stor
         write_diffs(store, None, folder)
 
 
-def test_a_damaged_version_is_named_and_shown_again_once_it_is_restored(store, tmp_path):
+def test_a_damaged_version_is_named_and_shown_again_once_it_is_restored(store, trapper, tmp_path):
     text = tmp_path / "archive" / store.path(POLICY, 2, "text.txt")
     text.rename(tmp_path / "backup")
-    done = Runner(tmp_path)("report")
+    done = trapper("report")
     assert done.returncode == 3
     assert "2/text.txt is missing" in done.stderr
     assert not parsed(tmp_path, "report/sources/*policy*").css("del")
@@ -158,6 +158,19 @@ def test_deleting_the_index_changes_nothing(store, tmp_path):
             write_site(opened, tmp_path / name / "report")
             write_diffs(opened, None, tmp_path / name / "diffs")
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
+
+
+def test_a_store_in_s3_gives_pages_with_their_own_images(remote, tmp_path):  # noqa: F811
+    with Store.open(*remote, create=True) as store:
+        save(store, POLICY, "Fee is 10")
+        save(store, POLICY, "Fee is 20", images={"https://example.org/a.png": b"picture"})
+        write_site(store, tmp_path / "report")
+        write_diffs(store, None, tmp_path / "diffs")
+    version = parsed(tmp_path, "report/versions/*v2.html")
+    assert version.css_first(".diff ins").text() == "20"
+    image = version.css_first("img[src]").attributes["src"]
+    assert (tmp_path / "report/versions" / image).read_bytes() == b"picture"
+    assert parsed(tmp_path, "diffs/*policy*").css("img[src^='data:']")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from trapper.errors import UsageError
 from trapper.reports.diff.comparison import Comparison, cut_off
 from trapper.reports.diff.pages import DEFAULT_FOLDER, STATES, compare_all, write_diffs
 from trapper.reports.diff.plain import as_text
+from trapper.reports.places import keep_out_of
 from trapper.reports.rendering import counted
 from trapper.store.store import Store
 from trapper.tables.reader import read_inputs
@@ -67,6 +68,7 @@ def command(
                     show(comparison)
         else:
             folder = os.path.expanduser(output or DEFAULT_FOLDER)
+            keep_out_of(opened, folder)
             diffs = write_diffs(opened, table, folder, since=day, versions=versions, watch=show)
             rows, left_alone, ending = diffs.rows, diffs.left_alone, f" Open {diffs.index}"
 

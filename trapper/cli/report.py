@@ -6,6 +6,7 @@ import sys
 import click
 
 from trapper.cli.store_options import store_options
+from trapper.reports.places import keep_out_of
 from trapper.reports.rendering import counted
 from trapper.reports.site.build import DEFAULT_FOLDER, write_site
 from trapper.store.store import Store
@@ -23,8 +24,10 @@ from trapper.terminal import printable
 @store_options
 def command(output: str | None, base_url: str, store: str, catalog: str) -> None:
     """Write a site that opens from disk: every source, its versions, and what changed."""
+    folder = os.path.expanduser(output or DEFAULT_FOLDER)
     with Store.open(store, catalog) as opened:
-        site = write_site(opened, os.path.expanduser(output or DEFAULT_FOLDER), base_url=base_url)
+        keep_out_of(opened, folder)
+        site = write_site(opened, folder, base_url=base_url)
     problems = [f"{name} has been edited, so it was not replaced" for name in site.left_alone]
     problems += site.damage
     totals = {"source": site.sources, "version": site.versions, "change": site.changes}

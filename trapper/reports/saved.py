@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from trapper.reports.rendering import counted, day
+from trapper.reports.rendering import day
 from trapper.store import layout
 from trapper.store.errors import DamagedFile
 from trapper.store.records import Record, SourceState
@@ -38,7 +38,8 @@ def trouble(state: SourceState) -> tuple[str, str]:
         return "", ""
     name = "gone" if check.outcome == "gone" else "failing"
     why = (check.detail or check.reason or name).rstrip(".")
-    return name, f"{why} ({counted(state.failures, 'bad check')} up to {day(check.at)})"
+    run = f"{state.failures:,} checks in a row, up to " if state.failures > 1 else ""
+    return name, f"{why} ({run}{day(check.at)})"
 
 
 def read_saved(store: Store, record: Record, name: str) -> str:

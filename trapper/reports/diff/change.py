@@ -59,6 +59,8 @@ class Change:
         for noun, found in self.references.items():
             added = sum(reference.added for reference in found)
             parts.append(_tally(noun, added, len(found) - added))
+        if self.old.scope != self.new.scope:  # and the old copy lacks the new phrases
+            parts.append("the phrases or selector changed too, which may account for some of this")
         if told := "; ".join(filter(None, parts)):
             return told
         if self.new.kind == "html":

@@ -15,7 +15,7 @@ from trapper.store.identity import without_credentials
 from trapper.store.records import Record, SourceState
 from trapper.store.store import Store
 from trapper.tables.dates import parse_day
-from trapper.urls import with_scheme
+from trapper.tracking.lookup import find_state
 
 
 class NothingToCompare(UsageError):
@@ -118,10 +118,7 @@ def cut_off(since: date | str | None, versions: tuple[int, int] | None) -> date 
 
 
 def find_source(store: Store, url: str) -> SourceState:
-    state = store.state(with_scheme(url))
-    if not state and "://" not in url:
-        state = store.state(f"http://{url}")
-    if not state:
+    if not (state := find_state(store, url)):
         raise NothingToCompare(f"{without_credentials(url)} is not in the store")
     return state
 

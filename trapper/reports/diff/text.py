@@ -134,7 +134,7 @@ class TextDiff:
             row.old.append(Piece(first))
             row.new.append(Piece(first))
             if lines:
-                yield from _finished(row)
+                yield from _finished(row, "" if lines[0] else "\n")
                 yield from (
                     line if following else f"{line}\n"
                     for line, following in pairwise(lines)
@@ -148,7 +148,7 @@ class TextDiff:
             row.old += _marked(old_first, "del")
             row.new += _marked(new_first, "ins")
             if cuts:
-                yield from _finished(row)
+                yield from _finished(row, "")
                 whole = filter(str.strip, old_lines[:-1]), filter(str.strip, new_lines[:-1])
                 for old, new in zip_longest(*whole, fillvalue=""):
                     yield Row(_marked(old, "del"), _marked(new, "ins"))
@@ -175,11 +175,11 @@ def _marked(text: str, mark: Literal["del", "ins"]) -> list[Piece]:
     return [piece for piece in (Piece(before), Piece(words, mark), Piece(after)) if piece.text]
 
 
-def _finished(row: Row) -> Iterator[str | Row]:
+def _finished(row: Row, ending: str) -> Iterator[str | Row]:
     if row.removes or row.adds:
         yield row
     elif (line := "".join(piece.text for piece in row.new)).strip():
-        yield line
+        yield line + ending
 
 
 def _short_lines(text: str) -> list[str]:

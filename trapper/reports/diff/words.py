@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
+from rapidfuzz.distance import Postfix, Prefix
+
 from trapper.reports.diff.align import Span, differences, trimmed
 
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han have no spaces, so each letter is a token.
@@ -26,16 +28,18 @@ MAX_SLIDE = 100  # chunks
 
 
 class Chunks:
-    """A text cut at white space, which is quick, and close enough to find the edited places."""
+    """Part of a text cut at white space, which is quick, and enough to find the edited places."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, start: int, end: int) -> None:
+        part = text[start:end].lstrip()
         self.text = text
-        self.words = text.split()
-        lengths = map(len, re.findall(r"\S+\s*", text.lstrip()))
-        self.starts = list(accumulate(lengths, initial=len(text) - len(text.lstrip())))
+        self.start = start
+        self.words = part.split()
+        lengths = map(len, re.findall(r"\S+\s*", part))
+        self.starts = list(accumulate(lengths, initial=end - len(part)))
 
     def end_before(self, index: int) -> int:
-        return self.starts[index - 1] + len(self.words[index - 1]) if index else 0
+        return self.starts[index - 1] + len(self.words[index - 1]) if index else self.start
 
     def break_before(self, index: int) -> int:
         """How natural a place this is for an edit to start or end: a line, a sentence, neither."""
@@ -49,7 +53,8 @@ class Chunks:
 
 def edits(old_text: str, new_text: str) -> list[Span]:
     """The edits, as places in the texts. Each takes in the white space on both sides of it."""
-    old, new = Chunks(old_text), Chunks(new_text)
+    head, tail = _shared_lines(old_text, new_text)
+    old, new = (Chunks(text, head, len(text) - tail) for text in (old_text, new_text))
     spans: list[Span] = []
     for span in differences(old.words, new.words):
         if spans and span.old_start - spans[-1].old_end < NEAR:
@@ -74,6 +79,13 @@ def edits(old_text: str, new_text: str) -> list[Span]:
 
 def count_words(text: str) -> int:
     return sum(token[0].isalnum() for token in TOKEN.findall(text))
+
+
+def _shared_lines(old: str, new: str) -> tuple[int, int]:
+    """How many characters, in whole lines, both texts start and end with. Most edits are local."""
+    head = len(old[: old.rfind("\n", 0, Prefix.similarity(old, new)) + 1].rstrip())
+    shared_end = old[len(old) - Postfix.similarity(old[head:], new[head:]) :]
+    return head, len(shared_end.partition("\n")[2].lstrip())
 
 
 def _slid(old: Chunks, new: Chunks, span: Span, floor: int, ceiling: int) -> Span:

@@ -66,7 +66,7 @@ class Overview:
         self.rows.append((changed_at, row))
         self.versions += len(history.records)
         if why := trouble(state)[1]:
-            facts = why if history.records else f"Never saved: {why}"
+            facts = why[0].upper() + why[1:] if history.records else f"Never saved: {why}"
             troubled = Listed(row.url, row.state, facts, row.title, row.page, row.collections)
             self.troubled.append((state.failures, troubled))
         times = [record.exchange.accessed_on for record in history.records]

@@ -75,11 +75,14 @@ class History:
 
 
 def histories(store: Store) -> Iterator[History]:
-    for state in store.states():
-        url = state.source.url
-        # A crawl may be adding versions: show the store as it stood when `state` was read.
-        records = [record for record in store.versions(url) if record.version <= state.version]
-        yield History(state, records, _outages(store.checks(url)))
+    """A crawl may be adding to the store: this is the store as it stood at the start."""
+    states = {state.source.url: state for state in store.states()}
+    for url, versions in groupby(store.records(), lambda found: found[0].url):
+        if state := states.pop(url, None):
+            records = [record for _, record, _ in versions if record.version <= state.version]
+            yield History(state, records, _outages(store.checks(url)))
+    for url, state in states.items():
+        yield History(state, [], _outages(store.checks(url)))
 
 
 def _outages(checks: list[Check]) -> list[Outage]:
