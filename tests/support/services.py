@@ -163,6 +163,7 @@ class S3(Service):
             "dir": self.folder,
             "ip": HOST,
             "ip.bind": HOST,
+            "master.electionTimeout": "1s",
             "master.telemetry": "false",
             "master.volumeSizeLimitMB": 1024,
             "volume.max": 100,
@@ -177,8 +178,6 @@ class S3(Service):
 
     def stop(self):
         super().stop()
-        # Without its old election state the master is back in seconds. Volumes report to it anew.
-        shutil.rmtree(self.folder / f"m{self.ports['master.port']}", ignore_errors=True)
         for part in ("master", "volume", "filer", "s3"):
             port = self.ports[f"{part}.port.grpc"]
             Path(f"/tmp/seaweedfs-{part}-grpc-{port}.sock").unlink(missing_ok=True)

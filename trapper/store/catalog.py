@@ -13,7 +13,7 @@ from trapper.store.changes import Changes, collection_mark
 from trapper.store.database import SCHEMA_VERSION, Database, Row
 from trapper.store.errors import DamagedFile, DamagedIndex, StoreUnwritable
 from trapper.store.files import Files, batches
-from trapper.store.records import Check, Record, Source, SourceState
+from trapper.store.records import Check, Record, Run, Source, SourceState
 from trapper.store.sqlite import ScratchDatabase
 
 T = TypeVar("T")
@@ -21,8 +21,8 @@ T = TypeVar("T")
 PAGE = 500  # rows a query
 _STATE = """SELECT folder, source, version, summary, numbered, last_check, last_good,
     good_version, good_checks, failures FROM sources"""
-_RUN = """INSERT INTO runs VALUES (?, ?)
-    ON CONFLICT (id) DO UPDATE SET settled = excluded.settled"""
+_RUN = """INSERT INTO runs VALUES (?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET settled = excluded.settled, ended = excluded.ended"""
 IN_COLLECTION = "replace(sources.collections, ?, '') <> sources.collections"
 
 
@@ -99,8 +99,13 @@ class Catalog:
     def newest_run(self) -> str:
         return self.read("SELECT MAX(id) FROM runs", (), lambda row: row[0] or "")[0]
 
-    def note_run(self, run_id: str, *, settled: bool) -> None:
-        self.write(lambda database: database.write(_RUN, [(run_id, int(settled))]))
+    def runs_since(self, time: str) -> list[str]:
+        """Those that may have made a check after `time`, oldest first."""
+        sql = "SELECT id FROM runs WHERE ended = '' OR ended > ? ORDER BY id"
+        return self.read(sql, [time], lambda row: row[0])
+
+    def note_run(self, run: Run, *, settled: bool) -> None:
+        self.write(lambda database: database.write(_RUN, [(run.id, int(settled), run.ended)]))
 
     def forget_run(self, run_id: str) -> None:
         self.write(lambda database: database.write("DELETE FROM runs WHERE id = ?", [[run_id]]))
@@ -173,12 +178,15 @@ class Catalog:
             database.clear()
             # Read first: a run that ends during the rebuild must not pass for fully indexed.
             found = runs.run_ids(self._files)
-            settled = self._files.each(partial(runs.is_settled, self._files), found)
-            database.write(_RUN, list(zip(found, map(int, settled), strict=True)))
+            database.write(_RUN, list(self._files.each(self._read_run, found)))
             self._add_sources(pages.source_folders(self._files), database)
             for run_id in found:
                 self._add_checks(run_id, database)
             database.write("INSERT INTO built VALUES (?, ?)", [self._identity])
+
+    def _read_run(self, run_id: str) -> Row:
+        run = runs.read_run(self._files, run_id)
+        return run_id, int(runs.is_settled(self._files, run)), run.ended
 
     def _add_sources(self, folders: Iterable[tuple[str, list[str]]], database: Database) -> None:
         ours = (found for found in folders if layout.is_source_folder(found[0]))

@@ -7,7 +7,7 @@ from typing import Any
 
 Row = Sequence[Any]
 
-SCHEMA_VERSION = 1  # raise it when the tables or the folding of words change
+SCHEMA_VERSION = 2  # raise it when the tables or the folding of words change
 
 # {text} is text that sorts by its bytes. The versions table, with its words, is each back end's.
 TABLES = [
@@ -24,7 +24,7 @@ TABLES = [
         PRIMARY KEY (folder, place))""",
     """CREATE TABLE images (
         url_hash {text} PRIMARY KEY, newest {text} NOT NULL, image TEXT NOT NULL)""",
-    "CREATE TABLE runs (id {text} PRIMARY KEY, settled INTEGER NOT NULL)",
+    "CREATE TABLE runs (id {text} PRIMARY KEY, settled INTEGER NOT NULL, ended {text} NOT NULL)",
 ]
 TABLE_NAMES = ["built", "sources", "events", "images", "runs", "versions"]
 

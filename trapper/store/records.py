@@ -66,7 +66,7 @@ class Record:
     links: list[str] = field(default_factory=list)
     images: list[SavedImage] = field(default_factory=list)
     media: list[str] = field(default_factory=list)
-    no_text: str = ""  # why a PDF has no text: "password", "no_ocr" and the like
+    no_text: str = ""  # why a PDF has no text: "password", "ocr_off" and the like
 
 
 @dataclass(slots=True)

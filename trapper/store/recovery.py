@@ -47,10 +47,10 @@ def _settle(files: Files, catalog: Catalog, run_id: str) -> None:
     if not files.children(f"{layout.RUNS}/{run_id}"):
         catalog.forget_run(run_id)
         return
-    if runs.is_settled(files, run_id):  # by another index: this one stopped following it
+    run = runs.read_run(files, run_id)
+    if runs.is_settled(files, run):  # by another index: this one stopped following it
         catalog.rebuild()
         return
-    run = runs.read_run(files, run_id)
     pending = runs.read_pending(files, run_id)
     _log_unannounced_versions(files, run_id, pending)
     catalog.catch_up(run_id, set(pending.folders))
@@ -61,7 +61,7 @@ def _settle(files: Files, catalog: Catalog, run_id: str) -> None:
             run.ended = max(run.ended, check.at)
         run.status, run.summary = runs.CUT_SHORT, {"counts": dict(counts)}
         runs.write_run(files, run)
-    catalog.note_run(run_id, settled=True)
+    catalog.note_run(run, settled=True)
     files.delete(runs.pending_path(run_id))
 
 

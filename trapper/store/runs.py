@@ -81,8 +81,8 @@ def begin(files: Files, run: Run) -> None:
     files.put({summary_path(run.id): codec.dump_file(run)}, {pending_path(run.id): nothing})
 
 
-def is_settled(files: Files, run_id: str) -> bool:
-    return read_run(files, run_id).status != RUNNING and files.size(pending_path(run_id)) is None
+def is_settled(files: Files, run: Run) -> bool:
+    return run.status != RUNNING and files.size(pending_path(run.id)) is None
 
 
 def read_pending(files: Files, run_id: str) -> Pending:

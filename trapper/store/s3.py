@@ -80,7 +80,7 @@ class S3Files(Files):
                     path,
                     content,
                     mode="create" if path in only_new else "overwrite",
-                    use_multipart=False,
+                    max_concurrency=2,
                 )
             except (exceptions.AlreadyExistsError, exceptions.PreconditionError) as error:
                 if self.get(path) != content:  # or else a retry met its own first attempt

@@ -58,7 +58,7 @@ def _explain(error: sqlite3.Error, path: Path) -> TrapperError:
     return TrapperError(f"Cannot use {path}: {error}.")
 
 
-def _connect(path: Path, options: str = "", timeout: float = 5) -> sqlite3.Connection:
+def _connect(path: Path, options: str = "", timeout: float = 60) -> sqlite3.Connection:
     return sqlite3.connect(
         f"{path.as_uri()}?{options}",
         uri=True,

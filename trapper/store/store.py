@@ -148,10 +148,8 @@ class Store:
 
     def checks_since(self, time: str) -> Iterator[Check]:
         """Every check made after `time`, in the order in which each source's were committed."""
-        for run_id in runs.run_ids(self.files):
-            ended = runs.read_run(self.files, run_id).ended
-            if not ended or ended > time:
-                yield from (c for _, c in runs.read_checks(self.files, run_id) if c.at > time)
+        for run_id in self.catalog.runs_since(time):
+            yield from (c for _, c in runs.read_checks(self.files, run_id) if c.at > time)
 
     def saved_image(self, image_url: str) -> SavedImage | None:
         """The newest copy that some version has of this image."""
@@ -203,7 +201,8 @@ class Store:
             ORDER BY accessed_on DESC, versions.folder, versions.version DESC LIMIT ?"""
         rows = self.catalog.read(sql, [*parameters, min(limit, 2**62)], tuple)
 
-        def hit(folder: str, version: int) -> Hit | None:
+        def hit(row: tuple[str, int]) -> Hit | None:
+            folder, version = row
             state = self.catalog.state(folder)
             if state is None or not (record := self._record_if_whole((state, version))):
                 return None
@@ -216,4 +215,4 @@ class Store:
                 *passage_of(pages.read_text(self.files, folder, version), phrases),
             )
 
-        return [found for row in rows if (found := hit(*row))]
+        return list(filter(None, self.files.each(hit, rows)))

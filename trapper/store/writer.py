@@ -37,9 +37,9 @@ class Writer:
                 raise _busy(files, self.run)
             self._lock = lock
             try:
-                catalog.note_run(self.run.id, settled=False)
+                catalog.note_run(self.run, settled=False)
                 runs.begin(files, self.run)
-                catalog.note_run(self.run.id, settled=False)  # a rebuild may have dropped it
+                catalog.note_run(self.run, settled=False)  # a rebuild may have dropped it
             except BaseException:
                 lock.release()
                 raise
@@ -82,7 +82,7 @@ class Writer:
                     runs.write_run(self._files, self.run)
                 return
             runs.write_run(self._files, self.run)
-            self._catalog.note_run(self.run.id, settled=True)
+            self._catalog.note_run(self.run, settled=True)
             self._files.delete(runs.pending_path(self.run.id))
 
     def close(self) -> None:
