@@ -95,7 +95,7 @@ class Archive:
     ) -> Diffs:
         """Write a side-by-side page for each changed URL, as `trapper diff` does."""
         from trapper.reports.diff.pages import write_diffs
-        from trapper.reports.places import keep_out_of
+        from trapper.tracking.places import keep_out_of
 
         with self._open() as store:
             keep_out_of(store, _path(output))
@@ -152,8 +152,8 @@ class Archive:
 
     def report(self, output: Place = "report", *, base_url: str = "") -> Site:
         """Write a static site for browsing the store."""
-        from trapper.reports.places import keep_out_of
         from trapper.reports.site.build import write_site
+        from trapper.tracking.places import keep_out_of
 
         with self._open() as store:
             keep_out_of(store, _path(output))

@@ -5,9 +5,9 @@ import click
 from trapper.cli.store_options import store_options
 from trapper.cli.telling import plural, show, tell
 from trapper.reports.found import COLUMNS, hit_row, hit_text, search
-from trapper.reports.places import keep_out_of
 from trapper.store.store import Store
 from trapper.tables.writer import check_output, open_writer
+from trapper.tracking.places import keep_out_of
 
 SHOWN = 20
 

@@ -7,8 +7,8 @@ import click
 from trapper.cli.store_options import store_options
 from trapper.cli.telling import SOME_FAILED, plural, tally, tell
 from trapper.errors import UsageError
-from trapper.reports.places import is_within
 from trapper.tables.writer import check_output, open_writer
+from trapper.tracking.places import is_within
 from trapper.tracking.takeover import Imported, take_over
 
 

@@ -15,14 +15,15 @@ from trapper.reports.delivery import MANIFEST, Delivered, Delivery, folders_for
 from trapper.reports.export import images_of, raw_name, version_file, whole_file
 from trapper.reports.page_folder import image_name
 from trapper.reports.pictures import inert_picture
-from trapper.reports.places import keep_out_of, require_collection
 from trapper.store import layout
 from trapper.store.errors import DamagedFile
 from trapper.store.identity import key_parts, without_credentials
 from trapper.store.records import Record, SourceState
 from trapper.store.store import Store
 from trapper.tables.names import safe_name
+from trapper.tables.writer import check_place
 from trapper.tracking.lookup import find_state
+from trapper.tracking.places import keep_out_of, require_collection
 from trapper.tracking.sources import collection_names
 
 if TYPE_CHECKING:
@@ -77,6 +78,7 @@ def collect(
     folders = folders_for(root, list(wanted))
     for path in folders.values():
         keep_out_of(store, path)
+        check_place(path / MANIFEST, [source.name for source, _ in table.sources] if table else [])
     for name, states in wanted.items():
         with closing(Delivery(folders[name], name, overwrite=choices.overwrite)) as delivery:
             for state in states.values():

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from trapper.reports.places import keep_out_of, require_collection
+from trapper.errors import UsageError
 from trapper.store import layout
 from trapper.store.errors import DamagedFile
 from trapper.store.records import Record, SavedImage, Source
 from trapper.store.store import Store
-from trapper.tables.writer import check_output, check_place, open_writer
+from trapper.tables.writer import SUFFIXES, check_output, check_place, open_writer
+from trapper.tracking.places import keep_out_of, require_collection
 
 WARC_SUFFIXES = (".warc", ".warc.gz")
 METADATA = ("title", "author", "pubdate", "site_name")
@@ -41,6 +42,9 @@ def export(
         check_place(output, [])
         exported = write_warc(store, records, output)
     else:
+        if output and "." in output and not output.lower().endswith(SUFFIXES):
+            endings = ", ".join(SUFFIXES + WARC_SUFFIXES)
+            raise UsageError(f"{output}: the output's name must end in one of {endings}")
         check_output(output, [])
         with open_writer(output, COLUMNS) as writer:
             for version in records:

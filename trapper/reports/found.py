@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from trapper.errors import UsageError
-from trapper.reports.places import require_collection
 from trapper.store.records import Hit
 from trapper.store.store import Store
 from trapper.terminal import printable
+from trapper.tracking.places import require_collection
 
 COLUMNS = ("url", "version", "current", "title", "accessed_on", "passage")
 NO_LIMIT = 2**62

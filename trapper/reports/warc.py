@@ -16,7 +16,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from trapper.reports.export import Exported, images_of, raw_name, version_file, whole_file
-from trapper.store import codec, layout
+from trapper.store import clock, codec, layout
 from trapper.store.errors import DamagedFile
 from trapper.store.identity import without_credentials
 from trapper.store.records import Record, SavedImage, Source
@@ -61,7 +61,11 @@ class _Warc:
         self._images: dict[
             tuple[str, str], tuple[str, str]
         ] = {}  # where each body is: digest, time
-        self._write(self._writer.create_warcinfo_record("", _ABOUT))
+        about = self._writer.create_warcinfo_record("", _ABOUT)
+        for run in store.runs(1):  # dated as the store is, so that two exports have one hash
+            for name, value in _fields("warcinfo", run.started or clock.now()).items():
+                about.rec_headers.replace_header(name, value)
+        self._write(about)
 
     def add_version(self, source: Source, record: Record) -> None:
         exchange = record.exchange

@@ -17,14 +17,21 @@ from trapper.errors import RowFailure, UsageError
 from trapper.scope import Scope
 from trapper.store import clock
 from trapper.store.identity import without_credentials
+from trapper.store.records import Record
 from trapper.urls import page_url
 
+# Among a version's headers, this says that its raw copy is not the body as served.
+IMPORTED = ("X-Imported-From", "Trapper Keeper")
 RECORDS = "url_data"
 MAX_RECORD_SIZE = 2**20
 MAX_FILE_SIZE = 512 * 2**20
 LINKS_HEADING = "\n\n---\nLinks in the page:\n"
 IMAGES_HEADING = "---\nImages in the page:\n"
 _DAY_IN_NAME = re.compile(r"(?:^|/)(?:full|text)_(\d{4}_\d\d_\d\d)_[^/]*$")
+
+
+def is_imported_page(record: Record) -> bool:
+    return record.kind == "html" and IMPORTED in map(tuple, record.exchange.headers)
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,6 +28,8 @@ def read_copy(raw: bytes, text: bytes, url: str, scope: Scope) -> tuple[Reading,
 
     The scripts took phrases in any order, so those that mark no passage here are let go.
     """
+    if not raw.strip():
+        raise RowFailure("empty_page", "its raw copy is empty")
     kind, _ = identify(raw, "text/html", url)
     content_type = "application/pdf" if kind == "pdf" else "application/octet-stream"
     body = Body(raw, content_type, url, url)

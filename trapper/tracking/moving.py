@@ -3,10 +3,10 @@
 import os
 
 from trapper.errors import UsageError
-from trapper.reports.places import is_within
 from trapper.store.copy import Copied, copy_store
 from trapper.store.opening import NEEDS_CATALOG
 from trapper.store.store import Store
+from trapper.tracking.places import is_within
 
 
 def in_s3(location: str) -> bool:

@@ -13,7 +13,6 @@ from zoneinfo import ZoneInfo
 from trapper.errors import RowFailure, UsageError
 from trapper.extract.kinds import image_suffix
 from trapper.extract.reading import Reading
-from trapper.reports.places import is_within
 from trapper.scope import Scope
 from trapper.store import layout
 from trapper.store.identity import digest, source_key
@@ -22,18 +21,16 @@ from trapper.store.records import (
     Check,
     Entry,
     Exchange,
-    Record,
     SavedImage,
     Source,
     SourceState,
 )
 from trapper.store.store import Store
-from trapper.tracking.keeper_folder import KeeperFolder, OldVersion
+from trapper.tracking.keeper_folder import IMPORTED, KeeperFolder, OldVersion
+from trapper.tracking.places import is_within
 from trapper.tracking.versions import Draft, basis_of, version_entry
 from trapper.workers.pool import Worker
 
-# Among a version's headers, this says that its raw copy is not the body as served.
-IMPORTED = ("X-Imported-From", "Trapper Keeper")
 KEY = "imported_id"  # in a version's metadata
 READ_TIMEOUT = 120  # seconds for a page, or for one page of a PDF
 GROUP_VERSIONS, GROUP_BYTES = 200, 32 * 2**20
@@ -49,10 +46,6 @@ class Imported(NamedTuple):
     record: str
     reason: str = ""  # also set on a version that was imported with something amiss
     detail: str = ""
-
-
-def is_imported_page(record: Record) -> bool:
-    return record.kind == "html" and IMPORTED in map(tuple, record.exchange.headers)
 
 
 def take_over(
