@@ -54,22 +54,22 @@ def page_target(answer: Answer, host: Host, is_short: bool) -> str:
     if is_short and host.name in INTERSTITIALS:  # noqa: SIM102
         if target := answer.attribute(*INTERSTITIALS[host.name]):
             return target
-    if MAY_HOP.search(answer.body) and not _has_content(answer):
+    if MAY_HOP.search(answer.body) and not has_content(answer):
         # Outside a shortener, <noscript> leads to "please turn on JavaScript".
-        target = _meta_target(answer, ":not(noscript) > ") or _script_target(answer, is_short)
-        if target or (is_short and (target := _meta_target(answer, ""))):
+        target = meta_target(answer, ":not(noscript) > ") or _script_target(answer, is_short)
+        if target or (is_short and (target := meta_target(answer, ""))):
             return target
     # A platform may serve the post itself at its short address.
     return answer.canonical if is_short and host.reader else ""
 
 
-def _has_content(answer: Answer) -> bool:
+def has_content(answer: Answer) -> bool:
     from trapper.extract.walls.markup import visible_text
 
     return len(visible_text(answer.tree.body, MAX_WORDS + 1)) > MAX_WORDS
 
 
-def _meta_target(answer: Answer, parent: str) -> str:
+def meta_target(answer: Answer, parent: str) -> str:
     return refresh_target(answer.attribute(f"{parent}meta[http-equiv=refresh i]", "content"))
 
 

@@ -24,12 +24,10 @@ def read_url(url: Url) -> Reading:
             text
         ):
             return Account(f"linkedin.com/{space}/{name[0]}")
-        case (
-            ["feed", "update", id, *_]
-            | ["embed", "feed", "update", id]
-            | ["pulse" | "posts", id, *_]
-        ):
+        case ["feed", "update", id, *_] | ["embed", "feed", "update", id]:
             return Post("post", id)
+        case ["pulse" | "posts", _, *_]:
+            return Post("post", "/".join(url.words[1:]))
     return None
 
 
