@@ -11,11 +11,11 @@ from trapper.errors import UsageError
 from trapper.reports.diff.comparison import Comparison, cut_off
 from trapper.reports.diff.pages import DEFAULT_FOLDER, STATES, compare_all, write_diffs
 from trapper.reports.diff.plain import as_text
-from trapper.reports.places import keep_out_of
 from trapper.reports.rendering import counted
 from trapper.store.store import Store
 from trapper.tables.reader import read_inputs
 from trapper.terminal import printable
+from trapper.tracking.places import keep_out_of
 
 
 @click.command("diff")

@@ -6,11 +6,11 @@ import sys
 import click
 
 from trapper.cli.store_options import store_options
-from trapper.reports.places import keep_out_of
 from trapper.reports.rendering import counted
 from trapper.reports.site.build import DEFAULT_FOLDER, write_site
 from trapper.store.store import Store
 from trapper.terminal import printable
+from trapper.tracking.places import keep_out_of
 
 
 @click.command("report")
