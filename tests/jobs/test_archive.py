@@ -180,6 +180,16 @@ def test_a_304_from_another_page_is_not_believed(tracker, site):
     assert tracker.outcomes() == ["changed"]
 
 
+def test_a_page_that_only_forwards_is_passed_through_and_never_asked_if_modified(tracker, site):
+    stub = '<meta http-equiv="refresh" content="0; url=/b"><p>This page has moved.</p>'
+    url = site.add("/a", lambda h: Page(status=304) if h.headers["If-Modified-Since"] else stub)
+    site.add("/b", Page(article(), headers={"Last-Modified": OLD_DATE}))
+    tracker.archive(url)
+    site.add("/b", article(limit="75"))
+    assert tracker.outcomes() == ["changed"]
+    assert "75 milligrams" in tracker.text(url, 2)
+
+
 def test_a_page_that_stops_half_way_replaces_nothing(tracker, site):
     url = site.add("/a", article())
     tracker.archive(url)

@@ -1,6 +1,7 @@
 """One row's trip to the network: its cookies and credentials end with it."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from typing import Any
 
 from aiohttp import CookieJar
@@ -8,6 +9,7 @@ from yarl import URL
 
 from trapper.errors import RowFailure
 from trapper.fetch.fetcher import Fetcher
+from trapper.fetch.forwarding import forwarding
 from trapper.fetch.memory import Share
 from trapper.fetch.reply import Reply
 from trapper.fetch.robots import Robots
@@ -56,18 +58,36 @@ class Visit:
         self, url: str, *, headers: Mapping[str, str] | None = None, **meta: Any
     ) -> Reply:
         """GET a URL and follow its HTTP redirects."""
+        return await self._chain(
+            url, partial(self.request, headers=headers, **meta), Reply.redirect
+        )
+
+    async def page(
+        self, url: str, headers_by_url: Mapping[str, Mapping[str, str]] | None = None
+    ) -> Reply:
+        """The page that the row will hold, once there is room for it in memory.
+
+        As a browser does, it also passes through pages that only forward to another.
+        """
+
+        def ask(url: str) -> Awaitable[Reply]:
+            headers = headers_by_url.get(target_of(url).url) if headers_by_url else None
+            return self.request(url, headers=headers, share=self._share)
+
+        return await self._chain(url, ask, lambda reply: reply.redirect() or forwarding(reply))
+
+    async def _chain(
+        self, url: str, ask: Callable[[str], Awaitable[Reply]], next_url: Callable[[Reply], str]
+    ) -> Reply:
         trail = Trail(self)
+        hops: list[Hop] = []
         while True:
             trail.enter(url)
-            reply = await self.request(url, headers=headers, **meta)
-            if not (url := reply.redirect()):
-                reply.hops = trail.hops
+            reply = await ask(url)
+            if not (url := next_url(reply)):
+                reply.hops = hops
                 return reply
-            trail.hops.append(Hop(reply.url, reply.status))
-
-    async def page(self, url: str, *, headers: Mapping[str, str] | None = None) -> Reply:
-        """As `follow`, for the body that the row will hold: it waits for room in memory."""
-        return await self.follow(url, headers=headers, share=self._share)
+            hops.append(Hop(reply.url, reply.status))
 
     @property
     def max_hops(self) -> int:
@@ -101,7 +121,6 @@ class Trail:
     """The hops of one chain. An address met again with new cookies is a bounce, not a loop."""
 
     def __init__(self, visit: Visit) -> None:
-        self.hops: list[Hop] = []
         self._visit = visit
         self._seen: set[tuple[str, str]] = set()
 

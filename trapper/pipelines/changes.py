@@ -6,7 +6,7 @@ from typing import Any
 from trapper.errors import RowFailure
 from trapper.items import SourceItem
 from trapper.pipelines.stage import Stage
-from trapper.spiders.tracking import TrackingSpider
+from trapper.spiders.tracking import NOT_MODIFIED, TrackingSpider
 from trapper.store.errors import DamagedFile
 from trapper.store.records import Cause, SavedImage
 from trapper.tracking.versions import Draft, Saved, basis_of, body_of, is_comparable, load_version
@@ -18,13 +18,16 @@ class ChangesPipeline(Stage[TrackingSpider[Any], SourceItem]):
     async def process(self, item: SourceItem) -> None:
         check, state, reading, last = item.check, item.state, item.reading, item.state.last_good
         assert item.reply
-        check.etag, check.last_modified = item.reply.validators()
+        if item.reply.status == NOT_MODIFIED and last:
+            check.etag, check.last_modified = last.etag, last.last_modified
+        else:
+            check.etag, check.last_modified = item.reply.validators()
+        if check.etag or check.last_modified:
+            check.validated_url = item.reply.url
         check.basis = basis_of(item.source.scope)
         check.outcome = "unchanged"
         if reading is None:  # the same bytes, or a 304
             assert last
-            if not check.raw_hash:
-                check.etag, check.last_modified = last.etag, last.last_modified
             check.raw_hash, check.page_hash = last.raw_hash, last.page_hash
             if state.kind == "pdf":  # why it has no text
                 check.reason, check.detail = last.reason, last.detail

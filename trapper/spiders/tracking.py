@@ -1,6 +1,5 @@
 """What `archive` and `update` share: check a source against the store."""
 
-import asyncio
 from typing import TypeVar
 
 from trapper.errors import RowFailure
@@ -63,36 +62,26 @@ class TrackingSpider(PageSpider[OptionsT]):
             return
         if item.render == "always" and self.options.render == "never":
             raise RowFailure("needs_browser", "this source is read in a browser; --render is never")
+        conditions = self._conditions(item)
         try:
-            conditions = self._conditions(item)
-            reply = await item.visit.page(item.url, headers=conditions)
-            if (
-                reply.status == NOT_MODIFIED
-                and reply.hops
-                and await self._has_moved(item, reply.url)
-            ):
-                conditions = {}
-                reply = await item.visit.page(item.url)
+            reply = await item.visit.page(item.url, conditions)
         except CutOff as cut:
             item.reply = cut.reply
             raise
         finally:
             item.check.at = clock.now()
         item.reply = reply
-        if not (reply.is_whole_page or (conditions and reply.status == NOT_MODIFIED)):
+        if not (reply.is_whole_page or (reply.status == NOT_MODIFIED and reply.url in conditions)):
             raise status_failure(reply.status)
 
-    def _conditions(self, item: SourceItem) -> dict[str, str]:
+    def _conditions(self, item: SourceItem) -> dict[str, dict[str, str]]:
+        """By URL, since one page's validators say nothing about another on the way to it."""
         last = item.state.last_good
         if not last or item.render == "always" or not is_comparable(item.source, item.state):
             return {}
-        conditions = {"If-None-Match": last.etag, "If-Modified-Since": last.last_modified}
-        return {name: value for name, value in conditions.items() if value}
-
-    async def _has_moved(self, item: SourceItem, final_url: str) -> bool:
-        """One page's validators say nothing about another."""
-        record = await asyncio.to_thread(self.store.record, item.source.url, item.state.version)
-        return record.exchange.final_url != final_url
+        validators = {"If-None-Match": last.etag, "If-Modified-Since": last.last_modified}
+        given = {name: value for name, value in validators.items() if value}
+        return {last.validated_url: given} if given else {}
 
     async def read(
         self, body: Body, source: Source, *, known: str = "", judge_walls: bool = True

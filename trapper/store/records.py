@@ -83,6 +83,7 @@ class Check:
     # What a good fetch saw, so that the next can skip work. A failed check leaves these empty.
     etag: str = ""
     last_modified: str = ""
+    validated_url: str = ""  # the address that gave those two
     raw_hash: str = ""
     page_hash: str = ""  # all the page's text, inside the passage or not
     basis: str = ""  # a hash of the phrases and extractor that the current version was held to
