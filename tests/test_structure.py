@@ -1,0 +1,49 @@
+"""Imports point one way: cli, api, then spiders and pipelines, then fetch and the plain modules."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import trapper
+
+PACKAGE = Path(trapper.__file__).parent
+LAYERS = [
+    ("__main__",),
+    ("cli",),
+    ("__init__", "api"),
+    ("cluster",),
+    ("spiders", "pipelines"),
+    ("items",),
+    ("fetch", "run", "workers", "settings"),
+    ("alerts", "reports", "tracking", "links", "options"),
+    ("store", "extract"),
+    ("tables",),
+    ("urls", "terminal"),
+    ("errors", "scope", "version"),
+]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+PLAIN = {part for part, depth in DEPTH.items() if depth > DEPTH["fetch"]}
+NETWORK_CLIENTS = ("aiohttp", "httpx", "requests", "urllib3", "urllib.request", "http.client.HTTP")
+MODULES = sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))
+
+
+def imports(module):
+    for node in ast.walk(ast.parse((PACKAGE / module).read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_imports_point_down(module):
+    part = module.split("/")[0].removesuffix(".py")
+    for name in imports(module):
+        top, inner, *_ = [*name.split("."), ""]
+        if top == "trapper":
+            assert DEPTH.get(inner, DEPTH["__init__"]) >= DEPTH[part], name
+        if part in PLAIN:
+            assert top not in ("scrapy", "twisted", "playwright"), name
+        if part != "fetch":
+            assert not name.startswith(NETWORK_CLIENTS), name
