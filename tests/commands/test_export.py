@@ -119,6 +119,7 @@ def test_warc_of_a_real_crawl(site, trapper, tmp_path):
         image: PNG,
         pdf: document,
     }
+    assert len({url for _, url, *_ in records}) == len(records)  # nothing hides a page in replay
     assert (found[short][1].get_statuscode(), found[short][1]["Location"]) == ("301", page)
     fields, http, _ = found[page]
     assert (http["Content-Encoding"], http["Content-Length"]) == (None, str(len(html)))

@@ -86,7 +86,8 @@ class _Warc:
             if image.filename:
                 self._add_image(f"{label} {image.url}", image, at)
         facts = codec.dump_record(record)
-        self._add(f"{label} record", "metadata", url, at, facts, "application/json", about_page)
+        address = f"urn:record:{url}"  # under the page's own, pywb would replay it as the page
+        self._add(f"{label} record", "metadata", address, at, facts, "application/json", about_page)
         self.versions += 1
 
     def _add_redirects(self, record: Record, label: str) -> None:
