@@ -119,11 +119,11 @@ def read_examples(corpus: Path) -> Iterator[Example]:
         if not page.blocks:
             print(f"{labels['id']} has no text, and is left out")
             continue
-        layout = Layout(page, page_title(tree))
+        layout = Layout(page, page_title(tree), labels.get("url", ""))
         blocks = [words(text) for text in layout.texts]
         truth = labels.get("text")
         marked = label_by_text(blocks, truth) if truth else label_by_phrases(blocks, labels)
-        yield Example(labels, page, layout, dict(describe(layout, labels.get("url", ""))), *marked)
+        yield Example(labels, page, layout, dict(describe(layout)), *marked)
 
 
 def train(examples: list[Example]) -> dict[str, Any]:

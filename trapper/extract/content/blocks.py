@@ -1,11 +1,11 @@
 """A page as a flat list of blocks (paragraphs, items, rows), and the boxes that hold them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from trapper.extract.content.cloaks import uncloak
+from trapper.extract.content.cloaks import PLACEHOLDER, uncloak
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CELLS = frozenset({"td", "th"})
@@ -27,7 +27,7 @@ _EMBEDS = frozenset({"img", "amp-img", "iframe", "frame", "video", "audio", "emb
 _UNREAD = frozenset({
     "script", "style", "template", "svg", "head", "title", "select", "datalist", "textarea",
     "input", "canvas", "noembed", "noframes", "annotation", "annotation-xml", "rp", "source",
-    "meta", "link", "-comment", None,
+    "meta", "link", "-comment",
 })  # fmt: skip
 
 # A row with more than this in one cell lays out the page, and is not a line of data.
@@ -55,23 +55,17 @@ class Box:
     attributes: Attributes
     parent: int
     start: int
-    end: int = 0
     preformatted: bool = False
-    number: int = 0  # of a list item
+    end: int = 0
+    number: int = 0  # of an item in a numbered list
 
 
 @dataclass(slots=True)
 class Block:
     runs: list[Run]
+    text: str  # on one line, and empty when there are only pictures
     box: int
     is_row: bool = False
-    text: str = field(init=False)  # on one line, and empty when there are only pictures
-
-    def __post_init__(self) -> None:
-        self.text = " ".join(self.raw_text().replace(LINE_BREAK, " ").split())
-
-    def raw_text(self) -> str:
-        return "".join([run.text for run in self.runs])
 
 
 @dataclass(slots=True)
@@ -90,6 +84,14 @@ class Choice:
     watched: list[int]  # that, with its pictures and whatever may belong to it
 
 
+def raw_text(runs: list[Run]) -> str:
+    return runs[0].text if len(runs) == 1 else "".join([run.text for run in runs])
+
+
+def one_line(runs: list[Run]) -> str:
+    return " ".join(raw_text(runs).replace(LINE_BREAK, " ").split())
+
+
 def outline(roots: Iterable[LexborNode]) -> Outline:
     reader = _Reader()
     for root in roots:
@@ -100,10 +102,11 @@ def outline(roots: Iterable[LexborNode]) -> Outline:
 
 class _Reader:
     def __init__(self) -> None:
-        self.boxes = [Box("", {}, 0, 0)]
+        self.box = Box("", {}, 0, 0)  # the innermost open box
+        self.current = 0  # and its number
+        self.boxes = [self.box]
         self.blocks: list[Block] = []
         self.runs: list[Run] = []
-        self.current = 0
         self.cells: dict[int, list[tuple[LexborNode, Box]]] = {}  # of each open row
 
     def read(self, root: LexborNode) -> None:
@@ -117,33 +120,30 @@ class _Reader:
             for node in children:
                 tag = node.tag
                 if tag == "-text":
-                    text = node.text_content
-                    if text and (runs or not text.isspace() or self._preformatted()):
+                    text = node.text_content or ""
+                    if text == PLACEHOLDER:
+                        runs.append(_uncloaked(node, href))
+                    elif runs or text.strip() or self.box.preformatted:
                         runs.append(Run(text, href, marks))
-                elif tag in _UNREAD:
+                elif tag is None or tag in _UNREAD:
                     pass
                 elif tag == "br":
                     self._break_line()
                 elif tag in _EMBEDS:
                     runs.append(Run("", href, marks, node))
                 else:
-                    assert tag is not None
-                    attributes = node.attributes
-                    if cloaked := attributes.get("data-cfemail"):
-                        address = uncloak(cloaked)
-                        runs.append(Run(address, f"mailto:{address}" if tag == "a" else href))
-                        continue
                     is_box = tag in _BOXES or (
-                        (tag in _LOOSE_BOXES or "-" in tag) and not self._in_sentence()
+                        (tag in _LOOSE_BOXES or "-" in tag)
+                        and not (runs or self.box.tag in _SENTENCE_BOXES)
                     )
                     above.append((children, href, marks, is_box))
                     if is_box:
-                        self._open(node, tag, attributes)
+                        self._open(node, tag)
                     elif tag == "a":
-                        href = attributes.get("href")
+                        href = node.attrs.get("href")
                     elif tag in _MARKS and tag not in marks:
                         marks = (*marks, tag)
-                    children = node.iter(include_text=True)
+                    children = node.iter(True)
                     break
             else:
                 if not above:
@@ -153,16 +153,10 @@ class _Reader:
                     self._close()
         self._end_block()
 
-    def _preformatted(self) -> bool:
-        return self.boxes[self.current].preformatted
-
-    def _in_sentence(self) -> bool:
-        return bool(self.runs) or self.boxes[self.current].tag in _SENTENCE_BOXES
-
     def _break_line(self) -> None:
         """Two breaks in a row end a paragraph."""
         runs = self.runs
-        if self._preformatted():
+        if self.box.preformatted:
             runs.append(Run("\n"))
             return
         while runs and runs[-1].text.isspace():
@@ -174,22 +168,23 @@ class _Reader:
             runs.append(Run(LINE_BREAK))
 
     def _end_block(self) -> None:
-        block = Block(self.runs.copy(), self.current)
+        runs = self.runs.copy()
         self.runs.clear()
-        if block.text or any(run.node is not None for run in block.runs):
-            self.blocks.append(block)
+        text = one_line(runs)
+        if text or any(run.node is not None for run in runs):
+            self.blocks.append(Block(runs, text, self.current))
 
-    def _open(self, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    def _open(self, node: LexborNode, tag: str) -> None:
         if self.runs:
             self._end_block()
-        parent = self.boxes[self.current]
-        box = Box(tag, attributes, self.current, len(self.blocks))
-        box.preformatted = tag == "pre" or parent.preformatted
-        if tag == "li":
+        parent, attributes = self.box, node.attributes
+        preformatted = tag == "pre" or parent.preformatted
+        box = self.box = Box(tag, attributes, self.current, len(self.blocks), preformatted)
+        if tag == "li" and parent.tag == "ol":
             box.number = parent.number = _number(attributes.get("value"), parent.number + 1)
         elif tag == "ol":
             box.number = _number(attributes.get("start"), 1) - 1
-        elif tag in CELLS and parent.tag == "tr":
+        elif parent.tag == "tr" and tag in CELLS:
             self.cells.setdefault(self.current, []).append((node, box))
         self.current = len(self.boxes)
         self.boxes.append(box)
@@ -197,13 +192,14 @@ class _Reader:
     def _close(self) -> None:
         if self.runs:
             self._end_block()
-        box = self.boxes[self.current]
+        box = self.box
         if box.tag == "tr":
             self._join_row(box, self.cells.pop(self.current, []))
         box.end = len(self.blocks)
         if box.start == box.end:
-            del self.boxes[self.current :]
+            self.boxes.pop()
         self.current = box.parent
+        self.box = self.boxes[box.parent]
 
     def _join_row(self, row: Box, cells: list[tuple[LexborNode, Box]]) -> None:
         """Make one block of a row of data."""
@@ -227,8 +223,15 @@ class _Reader:
                 if index > cell.start:
                     runs.append(Run(LINE_BREAK))
                 runs += self.blocks[index].runs
-        self.blocks[row.start :] = [Block(runs, self.current, is_row=True)]
+        self.blocks[row.start :] = [Block(runs, one_line(runs), self.current, is_row=True)]
         del self.boxes[self.current + 1 :]
+
+
+def _uncloaked(placeholder: LexborNode, href: str | None) -> Run:
+    holder = placeholder.parent
+    if holder is None or not (address := uncloak(holder.attrs.get("data-cfemail") or "")):
+        return Run(PLACEHOLDER, href)
+    return Run(address, f"mailto:{address}" if holder.tag == "a" else href)
 
 
 def _number(written: str | None, default: int) -> int:

@@ -9,7 +9,8 @@ from trapper.extract.content.layout import CODE, ROW, Array, Layout, ratio
 from trapper.extract.content.model import trained_trees
 
 # Against the page's own best blocks, so that a page with no sure content still gives its likeliest.
-_LIKELY = 0.42
+_LIKELY = 0.55
+_SURE = 0.8
 _FURNITURE = CHROME | Hint.COMMENTS
 _NEVER_CONTENT = Hint.CONSENT | Hint.RELATED
 _NOTE = Hint.SIDEBAR | Hint.FOOTER | Hint.CONSENT | Hint.SHARING
@@ -17,14 +18,14 @@ _SHORT_PAGE = 1_500
 
 
 def main_content(page: Outline, title: str, url: str) -> Choice:
-    layout = Layout(page, title)
-    return choose(layout, trained_trees().likelihood(dict(describe(layout, url))))
+    layout = Layout(page, title, url)
+    return choose(layout, trained_trees().likelihood(dict(describe(layout))))
 
 
 def choose(layout: Layout, likelihood: Array) -> Choice:
     expected = likelihood * layout.length
     standard = ratio((likelihood * expected).sum(), expected.sum())
-    likely = (likelihood > _LIKELY * standard) & (layout.length > 0)
+    likely = (likelihood > _LIKELY * standard**1.5) & (layout.length > 0)
     is_furniture = layout.has(_FURNITURE)
     if not likely.any():  # a page of pictures
         return Choice([], np.flatnonzero(~is_furniture).tolist())
@@ -33,13 +34,30 @@ def choose(layout: Layout, likelihood: Array) -> Choice:
     if layout.headline is not None and not is_furniture[layout.headline]:
         text[layout.headline] = True
     watched = text | _belonging(layout, text, is_furniture)
+    text[_hidden_copies(layout, text)] = False
     return Choice(np.flatnonzero(text).tolist(), np.flatnonzero(watched).tolist())
 
 
 def _without_strays(layout: Layout, likely: Array, likelihood: Array) -> Array:
-    """Leave out banners and teasers, however well they read, unless they are all there is."""
-    rest: Array = likely & ~(layout.has(_NEVER_CONTENT) & (likelihood < 0.8))
-    return rest if rest.any() else likely
+    """Leave out banners, teasers and comments, however well they read, unless they are all there is."""
+    strays = layout.has(_NEVER_CONTENT) & (likelihood < _SURE)
+    if not layout.is_forum:
+        strays |= layout.has(Hint.COMMENTS) & (likelihood < _SURE)
+    rest: Array = likely & ~strays
+    return rest if layout.prose[rest].any() else likely
+
+
+def _hidden_copies(layout: Layout, text: Array) -> list[int]:
+    """Pages hold a text twice, for wide and for narrow screens."""
+    is_copy = text & (layout.copies > 1) & (layout.prose > 0)
+    is_hidden = layout.has(Hint.HIDDEN) & ~layout.has(Hint.PANEL)
+    shown = {layout.texts[index] for index in np.flatnonzero(is_copy & ~is_hidden)}
+    spare = []
+    for index in np.flatnonzero(is_copy & is_hidden).tolist():
+        if layout.texts[index] in shown:
+            spare.append(index)
+        shown.add(layout.texts[index])
+    return spare
 
 
 def _span(chosen: Array) -> Array:

@@ -3,6 +3,8 @@
 import re
 from html import unescape
 
+PLACEHOLDER = "[email\xa0protected]"
+
 _CLOAKED_LINK = "/cdn-cgi/l/email-protection#"
 _CONTROL = re.compile(r"[\x00-\x1f]")
 

@@ -1,7 +1,5 @@
 """Numbers that describe each block: its text, its neighbours and the boxes around it."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -23,10 +21,6 @@ Features = Iterator[tuple[str, Array]]
 
 _HINT_NAMES = [f"in {hint.name}".lower() for hint in Hint]
 _HINT_BITS = np.array([[hint.value] for hint in Hint])
-_FORUM_ADDRESS = re.compile(
-    r"forum|communit|discuss|[/.](?:threads?|t|questions|answers|boards?|comments)[/.]"
-    r"|(?:view|show)(?:topic|thread)|/topic/\d"
-)
 # Words of appeals, notices and credits.
 _APPEALS = frozenset(
     "subscribe subscription newsletter newsletters inbox email e-mail sign login log click"
@@ -40,20 +34,15 @@ _APPEAL_LENGTH = 250
 _OPENING_PROSE = 400
 
 
-def describe(layout: Layout, url: str) -> Features:
+def describe(layout: Layout) -> Features:
     """Every feature by name. A change here calls for scripts/train_content.py to be run again."""
-    seen = Counter(layout.texts)
-    seen[""] = 0
-    copies = np.array([seen[text] for text in layout.texts])
-    yield "copies", copies
+    yield "copies", layout.copies
     yield from _own(layout)
     yield from _among_prose(layout)
-    yield from _surroundings(layout, copies > 1)
-    is_forum = bool(_FORUM_ADDRESS.search(url.lower()))
-    yield "forum address", np.full(layout.size, is_forum)
-    yield "forum reply", layout.has(Hint.COMMENTS | Hint.FORUM) & is_forum
-    is_comment = (layout.minor_hints | layout.major_hints) & Hint.COMMENTS.value != 0
-    yield "reader's comment", is_comment & (not is_forum)
+    yield from _surroundings(layout)
+    yield "forum address", np.full(layout.size, layout.is_forum)
+    yield "forum reply", layout.has(Hint.COMMENTS | Hint.FORUM) & layout.is_forum
+    yield "reader's comment", layout.has(Hint.COMMENTS) & (not layout.is_forum)
 
 
 def _own(layout: Layout) -> Features:
@@ -106,7 +95,7 @@ def _among_prose(layout: Layout) -> Features:
     yield "text on the path", ratio(layout.path_sums(body), body.sum())
 
 
-def _surroundings(layout: Layout, is_copy: Array) -> Features:
+def _surroundings(layout: Layout) -> Features:
     length, linked = layout.length, layout.linked
     may_appeal = (length > 0) & (length < _APPEAL_LENGTH) & ~layout.is_chrome
     appeals = np.zeros(layout.size)
@@ -129,7 +118,7 @@ def _surroundings(layout: Layout, is_copy: Array) -> Features:
         "link share": ratio(layout.box_sums(linked), lengths),
         "paragraphs": ratio(layout.box_sums(length * (layout.kind == PARAGRAPH)), lengths),
         "embeds": ratio(layout.box_sums(layout.has_embed), sizes),
-        "copies": ratio(layout.box_sums(is_copy), sizes),
+        "copies": ratio(layout.box_sums(layout.copies > 1), sizes),
         "controls": ratio(layout.box_sums(layout.has(Hint.CONTROL)), sizes),
         "appeals": ratio(layout.box_sums(appeals), sizes),
         "linked headings": ratio(layout.box_sums(layout.link_share * layout.is_heading), sizes),

@@ -106,7 +106,12 @@ _NOT_A_KIND = re.compile(
     # Generated names change with each build, and may spell a short word by chance.
     r"|(?:css|sc|jsx|svelte|astro)-"
 )
-_NOT_DISPLAYED = re.compile(r"display: ?none|visibility: ?hidden")
+_NAMING = frozenset({"class", "role", "itemprop", "data-testid", "data-component"})
+_HIDING = {
+    "hidden": re.compile(""),
+    "aria-hidden": re.compile("true"),
+    "style": re.compile("display: ?none|visibility: ?hidden"),
+}
 _HIDDEN = Hint.HIDDEN.value
 _NAME_LENGTH = 80
 _LIST_LENGTH = 300
@@ -131,13 +136,9 @@ def hints(box: Box) -> int:
     if "-" in box.tag:
         found |= _name_hints(box.tag[:_NAME_LENGTH])
     for attribute, value in box.attributes.items():
-        if attribute in ("class", "role", "itemprop", "data-testid", "data-component"):
+        if attribute in _NAMING:
             found |= _list_hints(value[:_LIST_LENGTH]) if value else 0
-        elif (
-            attribute == "hidden"
-            or (attribute == "aria-hidden" and value == "true")
-            or (attribute == "style" and value and _NOT_DISPLAYED.search(value))
-        ):
+        elif attribute in _HIDING and _HIDING[attribute].search(value or ""):
             found |= _HIDDEN
     return found
 

@@ -1,5 +1,7 @@
 """An outline as arrays, with sums over boxes and neighbours in time linear in the page."""
 
+import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -15,12 +17,17 @@ _KINDS = {
     "p": PARAGRAPH, "li": ITEM, "dd": ITEM, "dt": ITEM, "h1": TOP_HEADING, "h2": HEADING,
     "h3": HEADING, "h4": HEADING, "h5": HEADING, "h6": HEADING, "tr": ROW, "pre": CODE,
 }  # fmt: skip
+_FORUM_ADDRESS = re.compile(
+    r"forum|communit|discuss|[/.](?:threads?|t|questions|answers|boards?|comments)[/.]"
+    r"|(?:view|show)(?:topic|thread)|/topic/\d"
+)
 _LEVELS = 3
 # Plain text counts as prose from this many characters on: labels and menu items are shorter.
 _LABEL_LENGTH = 30
 _TITLE_LENGTH = 500
 _STORY = Hint.MAIN | Hint.ARTICLE
 _STORY_PROSE = 50
+_BESIDE = Hint.OVERLAY | Hint.COMMENTS
 
 
 def _characters(*ranges: str) -> Array:
@@ -55,8 +62,9 @@ def running(values: Array) -> Array:
 class Layout:
     """`start` and `end` have a value for each box, and the other arrays one for each block."""
 
-    def __init__(self, page: Outline, title: str) -> None:
+    def __init__(self, page: Outline, title: str, url: str) -> None:
         boxes, blocks = page.boxes, page.blocks
+        self.is_forum = _FORUM_ADDRESS.search(url.lower()) is not None
         self.size = len(blocks)
         self.places = np.arange(self.size)
         self.texts = [block.text for block in blocks]
@@ -124,6 +132,9 @@ class Layout:
                     marked[index] += len(" ".join(run.text.split()))
         self.link_share = ratio(np.array(linked), ends - starts)
         self.marked_share = ratio(np.array(marked), ends - starts)
+        seen = Counter(self.texts)
+        seen[""] = 0
+        self.copies = np.array([seen[text] for text in self.texts])
         self.has_embed = np.array(embeds)
         self.linked = self.length * self.link_share
         self.prose = np.maximum(self.length - self.linked - _LABEL_LENGTH, 0)
@@ -161,7 +172,7 @@ class Layout:
         has_headline = self.box_sums(self.kind == TOP_HEADING) > 0
         is_story = has_headline & (prose > _STORY_PROSE) & (own & _STORY.value != 0)
         is_major: Array = (prose > prose[0] / 2) | (self.end - self.start == self.size)
-        is_major &= has_headline | (own & Hint.OVERLAY.value == 0) | (prose > 0.95 * prose[0])
+        is_major &= has_headline | (own & _BESIDE.value == 0) | (prose > 0.95 * prose[0])
         if len(stories := np.flatnonzero(is_story)):
             story = stories[prose[stories].argmax()]
             is_apart = (self.end <= self.start[story]) | (self.start >= self.end[story])

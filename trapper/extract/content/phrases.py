@@ -9,7 +9,7 @@ from itertools import accumulate
 from unicodedata import normalize
 
 from trapper.errors import RowFailure
-from trapper.extract.content.blocks import Block, Outline
+from trapper.extract.content.blocks import Block, Outline, one_line, raw_text
 from trapper.extract.fingerprint import INVISIBLE
 from trapper.scope import Scope
 
@@ -115,7 +115,7 @@ def _surroundings(page: Outline, first: int, last: int, text: _PageText) -> Span
 
 def _onward_from(block: Block, folded: int) -> Block:
     """Start at a place in the folded text, with any quote or dash that clings to it."""
-    raw = block.raw_text()
+    raw = raw_text(block.runs)
     start = _index_of(raw, folded)
     while start and _clings(raw[start - 1]):
         start -= 1
@@ -123,7 +123,7 @@ def _onward_from(block: Block, folded: int) -> Block:
 
 
 def _up_to(block: Block, folded: int) -> Block:
-    raw = block.raw_text()
+    raw = raw_text(block.runs)
     end = _index_of(raw, folded - 1) + 1
     while end < len(raw) and _clings(raw[end]):
         end += 1
@@ -153,4 +153,4 @@ def _cut(block: Block, start: int, end: int) -> Block:
         ):
             runs.append(replace(run, text=text))
         place += len(run.text)
-    return Block(runs, block.box, block.is_row)
+    return Block(runs, one_line(runs), block.box, block.is_row)

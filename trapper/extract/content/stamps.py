@@ -34,11 +34,15 @@ _COUNT = r"\d[\d,. ]{0,12}[km]?"
 _COUNTER = rf"(?:{_COUNT} ?{_COUNTED}|{_COUNTED}:? \(?{_COUNT}\)?|viewed {_COUNT} times)"
 _BYLINE = r"(?:by (?:\S{1,30} ){0,3}?\S{1,30}?,? ?)"
 
-_MAY_TICK = re.compile(r"\d|ago|now|vor |il y a|hace|há")
+_MAY_TICK = re.compile(
+    rf"ago\b|just now|today|yesterday|vor |il y a|hace|há| fa\b|geleden|temu|назад|前|전"
+    rf"|{_COUNTED}|viewed"
+)
 _ANY_AGO = re.compile(_AGO)
+_WHEN = "\0"  # stands in for "2 hours ago"
 _TIME_LABEL = re.compile(
-    rf"{_VERB}(?P<before>{_BYLINE})?(?:{_AGO}|today|yesterday) ?(?P<after>{_BYLINE})?\.?"
-    rf"|(?P<author>{_BYLINE})?{_AGO} ?(?P<by>{_BYLINE})?"
+    rf"{_VERB}({_BYLINE})?(?:{_WHEN}|today|yesterday) ?({_BYLINE})?\.?"
+    rf"|({_BYLINE})?{_WHEN} ?({_BYLINE})?"
 )
 _COUNTER_LABEL = re.compile(_COUNTER)
 _SEPARATOR = re.compile(r"[|·•()\0]| [-–—/] |, ")
@@ -74,6 +78,6 @@ def _without_labels(block: Block, box: Box) -> str | None:
 
 def _unlabelled(part: str, may_count: bool) -> str:
     lower = part.lower()
-    if label := _TIME_LABEL.fullmatch(lower):
+    if label := _TIME_LABEL.fullmatch(_ANY_AGO.sub(_WHEN, lower)):
         return "".join(filter(None, label.groups()))
     return "" if may_count and _COUNTER_LABEL.fullmatch(lower) else part

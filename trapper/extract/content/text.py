@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from trapper.extract.content.blocks import LINE_BREAK, Block, Box
+from trapper.extract.content.blocks import LINE_BREAK, Block, Box, raw_text
 
 _UNPRINTED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\ufeff]")
 _MAX_INDENT = 8
@@ -52,7 +52,7 @@ def _list_items(boxes: list[Box]) -> list[tuple[int, int, int]]:
 def _lines(block: Block, box: Box) -> str:
     if block.is_row:
         return block.text
-    raw = block.raw_text()
+    raw = raw_text(block.runs)
     if box.preformatted:
         return raw.replace("\xa0", " ").lstrip("\n").rstrip()
     if LINE_BREAK not in raw:
