@@ -133,6 +133,13 @@ def test_names_stay_inside_and_apart(archive, tmp_path):
     assert manifest("1-1")[0]["collection"] == "'=1+1"
 
 
+def test_names_are_the_same_in_an_ascii_locale(store, trapper):
+    save(store, "https://example.org/вода", "Text.", collections=["Zürich"])
+    bare = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert trapper("collect", env=bare).returncode == 0
+    assert delivered("Zürich", "*вода*").name == manifest("Zürich")[0]["file"]
+
+
 def test_a_damaged_text_is_not_delivered(archive, store):
     Path("archive", store.path(RULES, 2, "text.txt")).write_text("Tampered")
     rows = archive.collect(collection="water")

@@ -84,7 +84,7 @@ def collect(
             for state in states.values():
                 results += _deliver(store, state, name, delivery, choices)
             if (result := delivery.write_manifest()) in ("edited", "withheld"):
-                results.append(_row("", name, delivery.folder / MANIFEST, None, result))
+                results.append(_row("", name, delivery.path(MANIFEST), None, result))
     return results
 
 
@@ -127,7 +127,7 @@ def _deliver(
         for name, content, cited in _files(store, state, record, choices):
             result = delivery.put(name, content, _citation(url, record) if cited else None)
             if cited or result == "withheld":
-                yield _row(url, collection, delivery.folder / name, record.version, result)
+                yield _row(url, collection, delivery.path(name), record.version, result)
     except DamagedFile as error:
         yield _failed(url, [collection], "damaged", f"{url}: {error}")
 

@@ -34,6 +34,11 @@ class Ledger:
     citations: dict[str, dict[str, object]] = field(default_factory=dict)
 
 
+def on_disk(name: str) -> str:
+    """File names are UTF-8 even under a locale that cannot spell them."""
+    return os.fsdecode(name.encode())
+
+
 def read_ledger(folder: Path) -> Ledger | None:
     try:
         fields = json.loads((folder / LEDGER).read_bytes())
@@ -48,7 +53,7 @@ def folders_for(root: Path, collections: list[str]) -> dict[str, Path]:
     owners: dict[str, str] = {}
     for name in os.listdir(root) if root.is_dir() else ():
         if ledger := read_ledger(root / name):
-            owners[name.casefold()] = ledger.collection
+            owners[os.fsencode(name).decode(errors="replace").casefold()] = ledger.collection
     folders = {}
     for collection in sorted(collections, key=lambda name: (safe_name(name) != name, name)):
         name = safe_name(collection)
@@ -57,19 +62,22 @@ def folders_for(root: Path, collections: list[str]) -> dict[str, Path]:
             owners.setdefault(name.casefold(), collection) != collection
         ):
             name = distinct
-        folders[collection] = root / name
+        folders[collection] = root / on_disk(name)
     return folders
 
 
 class Delivery:
     def __init__(self, folder: Path, collection: str, *, overwrite: bool) -> None:
-        self.folder = folder
+        self._folder = folder
         self._overwrite = overwrite
         self._ledger = read_ledger(folder) or Ledger(collection)
 
+    def path(self, name: str) -> Path:
+        return self._folder / on_disk(name)
+
     def put(self, name: str, content: bytes, citation: dict[str, object] | None) -> Delivered:
         """A file with a `citation` is listed in the manifest."""
-        path, ledger, new_hash = self.folder / name, self._ledger, file_hash(content)
+        path, ledger, new_hash = self.path(name), self._ledger, file_hash(content)
         present = path.read_bytes() if path.is_file() else None
         if present != content:
             untouched = present is not None and file_hash(present) == ledger.hashes.get(name)
@@ -87,7 +95,7 @@ class Delivery:
         ledger = self._ledger
         rows: list[list[object]] = [list(MANIFEST_COLUMNS)]
         for name, citation in sorted(ledger.citations.items()):
-            if os.path.isfile(self.folder / name):
+            if os.path.isfile(self.path(name)):
                 own = {"file": name, "sha256": ledger.hashes.get(name)}
                 cells = citation | own | {"collection": ledger.collection}
                 rows.append([cells.get(column) for column in MANIFEST_COLUMNS])
@@ -97,5 +105,5 @@ class Delivery:
         ledger = self._ledger
         if ledger.hashes:
             fields = {name: getattr(ledger, name) for name in Ledger.__slots__}
-            with replacing(self.folder / LEDGER, sync=False) as file:
+            with replacing(self.path(LEDGER), sync=False) as file:
                 file.write(json.dumps(fields, sort_keys=True).encode())
