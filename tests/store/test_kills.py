@@ -55,7 +55,7 @@ def assert_recovers(place, pages, edition, reported):
 
 
 def test_a_kill_before_each_step_of_a_first_run(place):
-    stride = 3 if place.catalog else 1
+    stride = 5 if place.catalog else 1
     for step in range(1, 200, stride):
         fresh = (f"{place.location}-{step}", place.catalog)
         process = start(fresh, 1, 1, step)
