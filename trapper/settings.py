@@ -53,3 +53,10 @@ TRAPPER_MAX_IMAGES = 500  # saved for one page
 TRAPPER_MAX_IMAGE_SIZE = 25 * 2**20
 TRAPPER_WORKERS = 0  # extraction processes; 0 is one a core, up to 8
 TRAPPER_WORKER_TIMEOUT = 120  # seconds for a web page, or for one page of a PDF
+
+TRAPPER_CHROMIUM = ""  # the program; by default one on PATH, or else Playwright's own
+TRAPPER_BROWSER_PAGES = 4  # open at once
+TRAPPER_BROWSER_TIMEOUT = 30  # seconds for a page to come to rest, besides waiting for servers
+TRAPPER_BROWSER_PATIENCE = 5  # seconds that a page with timers running gets to add something
+TRAPPER_BROWSER_MAX_REQUESTS = 500  # of one page
+TRAPPER_BROWSER_SKIP: list[str] = []  # "host" or "host/path" that pages must do without
