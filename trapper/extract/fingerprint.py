@@ -23,13 +23,20 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 # Short names such as "sid" also number documents, so these go only with a random-looking value.
-_SESSION = re.compile(r"(?:s|sid|session|token|sig)=(?=[\d-]*+[a-z])[\w%.-]{24,}", re.IGNORECASE)
+_SESSION = re.compile(
+    r"(?:s|sid|session|token|sig)=(?=[\d-]*+[a-z])[\w%.-]{24,}|(?:t|ts|timestamp)=\d{10,13}",
+    re.IGNORECASE,
+)
 _SESSION_IN_PATH = re.compile(r";(?:j|php)?sess(?:ion)?id=[^/;]*|/\(S\(\w+\)\)", re.IGNORECASE)
 # These pick a size or defeat a cache: the picture is the same.
 _RENDITION = re.compile(
     r"w|h|q|s|width|height|quality|dpr|fit|fm|auto|resize|v|ver|version|t|ts|timestamp|rev|dpl"
     r"|itok|oh|oe|ixlib|ixid|\d{9,}",
     re.IGNORECASE,
+)
+_PLAYER_SETTING = re.compile(
+    r"(?!(?:v|list|q|pb|url|src|href|file|key|(?:m|vid|video|media|content|clip|doc)?_?id)$).*",
+    re.I,
 )
 
 
@@ -55,6 +62,11 @@ def image_identity(url: str) -> str:
     """The address without what picks a size. A script's parameters may pick the picture itself."""
     names_file = re.search(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:[?&]|$)", url, re.IGNORECASE)
     return _without(_RENDITION, url) if names_file else url
+
+
+def media_identity(url: str) -> str:
+    """A player's address with only the parameters that say what is played."""
+    return _without(_PLAYER_SETTING, url.partition("#")[0])
 
 
 def _without(names: re.Pattern[str], url: str) -> str:

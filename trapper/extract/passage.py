@@ -12,7 +12,7 @@ from trapper.extract.content.markup import sanitised_html
 from trapper.extract.content.phrases import between_phrases
 from trapper.extract.content.stamps import steady_text
 from trapper.extract.content.text import clean_text
-from trapper.extract.fingerprint import digest, image_identity, text_fingerprint
+from trapper.extract.fingerprint import digest, image_identity, media_identity, text_fingerprint
 from trapper.extract.snippet import as_document
 from trapper.scope import Scope
 
@@ -64,9 +64,11 @@ class Passage:
     @cached_property
     def fingerprint(self) -> str:
         words = "\n".join(map(self._words_that_count, self._blocks))
-        # A player's parameters set up each showing; its path names what is played.
-        players = (url.partition("?")[0] for url in self.media)
-        targets = [*self._links_in_order, *map(image_identity, self.images), *players]
+        targets = [
+            *self._links_in_order,
+            *map(image_identity, self.images),
+            *map(media_identity, self.media),
+        ]
         return text_fingerprint(words, map(self._addresses.within_site, targets))
 
     @cached_property

@@ -15,6 +15,7 @@ class Hint(IntFlag):
     RELATED = auto()
     SHARING = auto()
     COMMENTS = auto()
+    ADVERT = auto()
     PROMOTION = auto()
     OVERLAY = auto()
     CONSENT = auto()
@@ -39,7 +40,7 @@ class Hint(IntFlag):
 # What is around the content on most pages.
 CHROME = (
     Hint.NAVIGATION | Hint.FOOTER | Hint.SIDEBAR | Hint.RELATED | Hint.SHARING | Hint.PROMOTION
-    | Hint.OVERLAY | Hint.CONSENT
+    | Hint.ADVERT | Hint.OVERLAY | Hint.CONSENT
 )  # fmt: skip
 # What a document may also have a section about.
 TOPICS = (CHROME & ~Hint.FOOTER & ~Hint.SIDEBAR) | Hint.CONTROL | Hint.BYLINE | Hint.CAPTION
@@ -74,8 +75,10 @@ _WORDS = {
     Hint.SHARING: "share shares sharing sharedaddy social socials follow addthis addtoany likes"
     " shariff feedback helpful",
     Hint.COMMENTS: "comment comments commentlist disqus respond kommentar kommentare",
-    Hint.PROMOTION: "ad ads adv advert advertisement advertising adsbygoogle sponsor sponsored dfp"
-    " promo promotion cta newsletter subscribe subscription signup optin donate paywall werbung",
+    Hint.ADVERT: "ad ads advert advertisement adsbygoogle adslot adunit sponsored dfp werbung"
+    " newsletter",
+    Hint.PROMOTION: "adv advertising sponsor promo promotion cta subscribe subscription signup"
+    " optin donate paywall",
     Hint.OVERLAY: "modal popup popover dialog alertdialog lightbox tooltip toast",
     Hint.CONSENT: "cookie cookies consent gdpr onetrust cookiebot cmplz didomi cky borlabs"
     " usercentrics osano truste cookiebanner cookieconsent",
@@ -115,6 +118,9 @@ _HIDING = {
 _HIDDEN = Hint.HIDDEN.value
 _NAME_LENGTH = 80
 _LIST_LENGTH = 300
+_ADVERT_LABELS = frozenset(
+    {"advertisement", "sponsored", "anzeige", "werbung", "publicité", "publicidad", "реклама"}
+)
 _RELATED_LABEL = re.compile(
     r"(?:related|similar|recommended|popular|trending|latest|recent|more|top)"
     r" (?:articles?|posts?|stor(?:y|ies)|news|content|reads?|reading|coverage|videos|products)"
@@ -147,8 +153,12 @@ def id_hints(name: str) -> int:
     return _name_hints(name[:_NAME_LENGTH])
 
 
-def announces_related(text: str) -> bool:
-    return _RELATED_LABEL.fullmatch(text.lower().rstrip(" :.…")) is not None
+def label_hint(text: str) -> int:
+    """What a label such as "Most read" or "Advertisement" says of the links that follow it."""
+    label = text.lower().rstrip(" :.…")
+    if label in _ADVERT_LABELS:
+        return Hint.ADVERT.value
+    return Hint.RELATED.value if _RELATED_LABEL.fullmatch(label) else 0
 
 
 @lru_cache(maxsize=5_000)

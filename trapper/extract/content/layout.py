@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trapper.extract.content.blocks import Outline
-from trapper.extract.content.hints import CHROME, TOPICS, Hint, announces_related, hints, id_hints
+from trapper.extract.content.blocks import HEADINGS, Outline
+from trapper.extract.content.hints import CHROME, TOPICS, Hint, hints, id_hints, label_hint
 
 Array = NDArray[Any]
 
@@ -60,7 +60,9 @@ def running(values: Array) -> Array:
 
 
 class Layout:
-    """`start` and `end` have a value for each box, and the other arrays one for each block."""
+    """An array has a value for each block, but these have one for each box: `start`, `end`,
+    `is_article`, `is_major` and `own_hints`.
+    """
 
     def __init__(self, page: Outline, title: str, url: str) -> None:
         boxes, blocks = page.boxes, page.blocks
@@ -72,10 +74,11 @@ class Layout:
         self.start = np.array([box.start for box in boxes])
         self.end = np.array([box.end for box in boxes])
         self.kind = np.array([_KINDS.get(box.tag, OTHER) for box in boxes])[self.box]
+        self.is_article = np.array([box.tag == "article" for box in boxes])
         self.is_heading = (self.kind == TOP_HEADING) | (self.kind == HEADING)
         self._measure_text(page)
         self._read_boxes(page)
-        self._mark_related()
+        self._read_labels()
         self.is_chrome = self.has(CHROME)
         self.headline = self._find_headline(title[:_TITLE_LENGTH].casefold())
 
@@ -103,6 +106,13 @@ class Layout:
         nearest = np.minimum(np.maximum(self.places, self.start[box]), self.end[box] - 1)
         distance: Array = self.places - nearest
         return distance
+
+    def within(self, boxes: Array) -> Array:
+        """Whether each block is in any of these boxes."""
+        opened = np.bincount(self.start[boxes], minlength=self.size + 1)
+        closed = np.bincount(self.end[boxes], minlength=self.size + 1)
+        within: Array = (opened - closed).cumsum()[:-1] > 0
+        return within
 
     def smallest(self, boxes: Array) -> int:
         """The innermost of some nested boxes that holds several blocks, or else the page."""
@@ -143,7 +153,9 @@ class Layout:
         """Hand hints down, but not those of a box with most of the prose: they name a layout."""
         boxes = page.boxes
         own = self._own_hints(page)
-        is_major = self._major_boxes(np.array(own)).tolist()
+        self.own_hints = np.array(own)
+        self.is_major = self._major_boxes(self.own_hints)
+        is_major = self.is_major.tolist()
         minor, major, wider, paths = ([0] * len(boxes) for _ in range(4))
         known_paths: dict[tuple[int, str, str], int] = {}
         for index, box in enumerate(boxes):
@@ -189,30 +201,34 @@ class Layout:
         for index, box in enumerate(page.boxes):
             if name := box.attributes.get("id"):
                 found = id_hints(name)
+                if box.tag in HEADINGS:
+                    found &= Hint.RELATED.value
                 if found and is_plain[index] and self.is_heading[box.start]:
                     found &= ~TOPICS.value
                 own[index] |= found
         return own
 
-    def _mark_related(self) -> None:
-        """Find the lists of other pages that only a label such as "Most read" gives away."""
-        is_label = (self.length < 50) & (self.link_share < 0.5) & ~self.has(CHROME)
-        labels = [i for i in np.flatnonzero(is_label).tolist() if announces_related(self.texts[i])]
-        if not labels:
-            return
+    def _read_labels(self) -> None:
+        """Find the links to other pages that only a label such as "Most read" gives away."""
+        is_open = ~self.has(CHROME) & (self.length > 0)
         is_link = (self.link_share > 0.5) | (self.length == 0)
-        links, prose = self.box_sums(self.link_share > 0.5), self.box_sums(self.prose)
+        for index in np.flatnonzero(is_open & is_link).tolist():
+            label, colon, _ = self.texts[index][:_LABEL_LENGTH].partition(":")
+            if colon:
+                self.minor_hints[index] |= label_hint(label)
+        links, prose = self.box_sums(is_link), self.box_sums(self.prose)
         end = 0
-        for label in labels:
-            if label < end:
+        for index in np.flatnonzero(is_open & ~is_link & (self.length < 50)).tolist():
+            if index < end or not (hint := label_hint(self.texts[index])):
                 continue
-            box, end = self.levels[0][label], label + 1
-            if self.start[box] == label and links[box] and prose[box] < prose[0] / 2:
+            box, end = self.levels[0][index], index + 1
+            if self.start[box] == index and links[box] and prose[box] < prose[0] / 2:
                 end = self.end[box]
-            while end < self.end[box] and is_link[end]:
+            # A picture after a bare "Advertisement" is the story's: scripts fill the slot.
+            while end < self.end[box] and self.link_share[end] > 0.5:
                 end += 1
-            if end > label + 1:
-                self.minor_hints[label:end] |= Hint.RELATED.value
+            if end > index + 1 or hint == Hint.ADVERT:
+                self.minor_hints[index:end] |= hint
 
     def _find_headline(self, title: str) -> int | None:
         """The heading that the title repeats, or else the first <h1>."""

@@ -32,11 +32,16 @@ _COUNTED = (
 )
 _COUNT = r"\d[\d,. ]{0,12}[km]?"
 _COUNTER = rf"(?:{_COUNT} ?{_COUNTED}|{_COUNTED}:? \(?{_COUNT}\)?|viewed {_COUNT} times)"
+_GAUGE = (
+    rf"{_COUNT} (?:people|users|readers|visitors|guests)(?: are)?(?: currently)?"
+    r" (?:reading|viewing|watching|online)\b.{0,25}"
+    r"|(?:page )?(?:generated|rendered|loaded|served) in [\d.,]+ ?(?:ms|s|sec|seconds)\.?"
+)
 _BYLINE = r"(?:by (?:\S{1,30} ){0,3}?\S{1,30}?,? ?)"
 
 _MAY_TICK = re.compile(
     rf"ago\b|just now|today|yesterday|vor |il y a|hace|há| fa\b|geleden|temu|назад|前|전"
-    rf"|{_COUNTED}|viewed"
+    rf"|{_COUNTED}|viewed|reading|viewing|watching|online|ed in \d"
 )
 _ANY_AGO = re.compile(_AGO)
 _WHEN = "\0"  # stands in for "2 hours ago"
@@ -44,7 +49,7 @@ _TIME_LABEL = re.compile(
     rf"{_VERB}({_BYLINE})?(?:{_WHEN}|today|yesterday) ?({_BYLINE})?\.?"
     rf"|({_BYLINE})?{_WHEN} ?({_BYLINE})?"
 )
-_COUNTER_LABEL = re.compile(_COUNTER)
+_COUNTER_LABEL = re.compile(f"{_COUNTER}|{_GAUGE}")
 _SEPARATOR = re.compile(r"[|·•()\0]| [-–—/] |, ")
 _LINE_LENGTH = 120
 _PROSE_WORDS = 6
@@ -66,6 +71,8 @@ def _without_labels(block: Block, box: Box) -> str | None:
     """What is left of a line of labels; None when the line is anything else."""
     # In a table or a plain list, "311 comments" is more likely a finding than a counter.
     may_count = not block.is_row and (box.tag != "li" or "class" in box.attributes)
+    if not _unlabelled(block.text, may_count):
+        return ""
     for pieces in ([block.text], [run.text for run in block.runs]):
         parts = [" ".join(part.split()) for piece in pieces for part in _SEPARATOR.split(piece)]
         steady = [_unlabelled(part, may_count) for part in parts]
