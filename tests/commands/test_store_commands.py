@@ -157,7 +157,10 @@ def test_every_command_works_in_s3_and_postgresql(archive, trapper, remote, tmp_
         printed = [each.stdout.replace(str(tmp_path / "archive"), remote.location) for each in done]
         results.append((printed, files_in("out")))
         shutil.rmtree("out")
-    assert results[0] == results[1]
+    (printed_here, written_here), (printed_there, written_there) = results
+    assert printed_there == printed_here
+    differing = [path.name for path in written_here if written_there[path] != written_here[path]]
+    assert set(differing) <= {"feed.xml"}  # a copy has an id of its own, and so has its feed
 
     Keeper(tmp_path / "old").page("https://example.org/old", article(), "2021-09-01")
     assert trapper("import", "old", *there).returncode == 0
