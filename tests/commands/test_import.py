@@ -6,7 +6,7 @@ import pytest
 from tests.support.keeper import Keeper
 from tests.support.pdfs import prose_pdf
 from tests.support.stores import save
-from tests.support.web import Page, article
+from tests.support.web import Page, article, redirect
 from trapper import Archive, UsageError
 
 URL = "https://example.org/rules"
@@ -85,7 +85,18 @@ def test_white_space_is_no_edit_but_a_digit_is(keeper, site, phrases):
     assert (updated(), len(archive.versions(url))) == (["unchanged"], 1)
     site.add("/rules", article(extra=INLINE, limit="26"))
     assert updated() == ["changed"]
-    assert "under 26" in archive.text(url)
+    assert len(archive.versions(url)) == 2
+    assert (archive.diff(url).removed, archive.diff(url).added) == (["25"], ["26"])
+
+
+def test_a_copy_is_compared_at_todays_address_and_without_its_text(keeper, site):
+    page = article(extra=INLINE.replace("/board", "board"))
+    site.add("/rules", redirect("/rules/"))
+    keeper.page(site.add("/rules/", page), page, "2021-09-01", filename_text="")
+    take_over()
+    assert (updated(), len(Archive().export())) == (["unchanged"], 1)
+    site.add("/rules/", page.replace("<sup>3", "<sup>4"))
+    assert (updated(), len(Archive().export())) == (["changed"], 2)
 
 
 def test_a_pdf_is_compared_by_our_own_reading(keeper, site):

@@ -9,6 +9,7 @@ from trapper.pipelines.stage import Stage
 from trapper.spiders.tracking import NOT_MODIFIED, TrackingSpider
 from trapper.store.errors import DamagedFile
 from trapper.store.records import Cause, SavedImage
+from trapper.tracking.keeper_folder import is_imported_page
 from trapper.tracking.versions import Draft, Saved, basis_of, body_of, is_comparable, load_version
 
 ENDS_EARLY = "the page stops before its closing tags, which the saved version has"
@@ -58,6 +59,11 @@ class ChangesPipeline(Stage[TrackingSpider[Any], SourceItem]):
             if item.reading.fingerprint != fingerprint:
                 item.check.outcome = "changed"
             return
+        if is_imported_page(saved.record) and saved.record.scope == item.source.scope:
+            if item.reading.fingerprint != fingerprint and await self._differs_from(saved, item):
+                self._draft(item, "site")
+                item.check.outcome = "changed"
+            return
         again = await self._read_again(item, saved)
         if again:
             fingerprint = again.reading.fingerprint
@@ -73,6 +79,12 @@ class ChangesPipeline(Stage[TrackingSpider[Any], SourceItem]):
         else:
             self._draft(item, "site")
             item.check.outcome = "changed"
+
+    async def _differs_from(self, imported: Saved, item: SourceItem) -> bool:
+        """An imported page was re-indented, so it cannot be read again as it was served."""
+        copy = body_of(imported.record.exchange, imported.raw)
+        compare = "trapper.tracking.keeper_pages.is_same_page"
+        return not await self.spider.in_worker(compare, copy, item.body(), item.source.scope)
 
     async def _read_again(self, item: SourceItem, saved: Saved) -> Draft | None:
         """None when the saved copy lacks the new phrases, so that the page must have changed."""
