@@ -191,3 +191,28 @@ def test_no_password_is_written(trapper):
     done = trapper("links", "https://ada:secret@news.example/a", "--offline")
     assert "news.example" in done.stdout
     assert "secret" not in done.stdout
+
+
+def test_a_stopped_run_accounts_for_every_line(trapper, site):
+    site.pages.update({"/a": redirect("https://news.example/"), "/b": Page(delay=60)})
+    name = trapper.write("in.txt", [f"{site.base}/a", f"{site.base}/b", "#top"])
+    command = "links", name, "--shortener", site.host, "--concurrency", 1, *LOOPBACK
+    with trapper.start(*command, "-o", "rows.jsonl") as run:
+        wait_until(lambda: len(site.requests) == 2)
+        run.terminate()
+        assert "Unaccounted for: 0" in words(run.communicate()[1])
+    rows = trapper.read("rows.partial.jsonl")
+    assert (run.returncode, rows[1]["reason"], len(rows)) == (1, "interrupted", 3)
+
+
+def test_feeds_and_shards_have_every_row(trapper, site):
+    site.add("*", redirect("https://t.me/ada"))
+    lines = [f"{site.base}/a", f"{site.base}/a", "x.com/ada", "news.example", "#top"]
+    name = trapper.write("in.txt", lines)
+    arguments = (f"input={name}", f"shortener={site.host}", "allow_private=true")
+    spelled = [word for argument in arguments for word in ("-a", argument)]
+    trapper("crawl", "links", *spelled, "-O", "feed.jsonl", program="scrapy")
+    rows = trapper.rows("links", name, "--shortener", site.host, *LOOPBACK)
+    assert sorted(trapper.read("feed.jsonl"), key=str) == sorted(rows, key=str)
+    shards = [trapper.rows("links", name, "--offline", "--shard", f"{n}/2") for n in (1, 2)]
+    assert sorted(row["row"] for shard in shards for row in shard) == [1, 2, 3, 4, 5]

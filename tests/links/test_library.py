@@ -71,3 +71,7 @@ def test_every_line_gets_exactly_one_row(lines):
     assert list(report.df["input"]) == lines
     assert len(report.formatted_links) + len(report.garbage_df) == len(lines)
     assert report.totals["unaccounted"] == 0
+
+
+def test_half_an_emoji_after_a_link(options):
+    assert trapper.unshorten(["bit.ly/a\ud83d"], **options) == ["https://t.me/Ada/1"]

@@ -115,6 +115,7 @@ POSTS = [
     ("w.soundcloud.com/player/?url=https://api.soundcloud.com/tracks/1", {"/oembed": data(author_url="https://soundcloud.com/ada")}, "soundcloud.com/ada"),
     ("patreon.com/posts/a-1", {"/api/posts/1": data(included=[{"type": "user"}, {"type": "campaign", "attributes": {"url": "https://www.patreon.com/Ada"}}])}, "patreon.com/ada"),
     ("pinterest.de/pin/1/", {"/oembed.json": data(author_url="https://www.pinterest.com/ada/")}, "pinterest.com/ada"),
+    ("pinterest.de/pin/1/", {"/oembed.json": data(author_url="none")}, "no_author"),
     ("pin.it/AbC", {"*": redirect("https://www.pinterest.com/")}, "dead_link"),
 ]  # fmt: skip
 

@@ -33,7 +33,7 @@ def read_answer(classifier: Classifier, platform: str, lookup: Lookup, answer: A
         if failure.reason in BLOCKS:
             raise
         raise Verdict(failure.reason, failure.detail) from None
-    if author.url and not answer.failure:
+    if author.url.startswith(("/", "http")) and not answer.failure:
         found = classifier.read(absolute(answer.url, author.url))
         is_account = found.status == "account" and found.platform == platform
         if is_account or (lookup.own_domains and found.status == "domain"):

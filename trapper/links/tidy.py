@@ -15,7 +15,8 @@ KEEPS_FINAL_DOT = re.compile(r"youtube\.com/(?:@|%40)[^/?#@%]+(?:%[^/?#@%]+)*\Z"
 
 def tidy(line: str) -> str:
     if not line.isascii():
-        line = line.translate(INVISIBLE)
+        # JSON can hold half an emoji, which cannot be encoded.
+        line = line.translate(INVISIBLE).encode(errors="ignore").decode()
     text = line.strip()
     if "&amp;" in text:
         text = text.replace("&amp;", "&")

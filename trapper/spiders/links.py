@@ -113,7 +113,7 @@ class LinksSpider(JobSpider[LinksOptions]):
         if self.options.offline or not (self.may_redirect(link) or self.needs_lookup(link)):
             return Plan(cells | cells_of(self.job.as_asked(link)))
         # A platform's hosts share a lane, since its look-ups all go to the same place.
-        lane = link.platform if link.platform and link.kind != SHORT else host_of(link.final_url)
+        lane = link.platform if link.platform and link.kind != SHORT else link.result or link.domain
         return Plan(cells | cells_of(link), link.hops[0] if link.hops else link.final_url, lane)
 
     def may_redirect(self, link: Link) -> bool:
