@@ -43,11 +43,11 @@ class Claims:
 
 class Counts:
     def __init__(self) -> None:
-        self._counts: dict[tuple[str, str], Count] = {}
+        self._counts: dict[str, Count] = {}  # by result and source, joined to save memory
         self._posts: set[int] = set()  # hashes, since a million addresses would fill the memory
 
     def add(self, link: Link, source: str = "") -> None:
-        key = source, link.result
+        key = f"{link.result}\n{source}" if source else link.result
         count = self._counts.get(key)
         if count is None:
             count = self._counts[key] = Count(link.status, link.platform)
@@ -62,7 +62,8 @@ class Counts:
     def ranked(self) -> Iterator[tuple[str, str, Count]]:
         """Source, result and count, the most shared first."""
         for key in sorted(sorted(self._counts), key=lambda key: -self._counts[key].shares):
-            yield *key, self._counts[key]
+            result, _, source = key.partition("\n")
+            yield source, result, self._counts[key]
 
     def rows(self, conflicts: dict[str, list[str]]) -> Iterator[tuple[object, ...]]:
         for _, result, count in self.ranked():
