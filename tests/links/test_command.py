@@ -146,8 +146,8 @@ def test_the_spider_gives_what_the_offline_command_gives(trapper):
     assert [edge[:3] for edge in edges] == [
         ["Source", "Target", "Weight"],
         ["south", "odysee.com/@ada", "3"],
-        ["north", "x.com/ada", "2"],
         ["south", "news.example", "2"],
+        ["north", "x.com/ada", "2"],
         ["south", "x.com/ada", "1"],
     ]
 
