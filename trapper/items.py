@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(kw_only=True)
 class Item:
-    key: str
+    key: str = field(repr=False)
     visit: Visit = field(repr=False)
     failure: RowFailure | None = None  # later stages pass a failed item on untouched
     fatal: TrapperError | None = None  # ends the whole run
@@ -44,7 +44,7 @@ class Item:
 
 @dataclass(kw_only=True)
 class PageItem(Item):
-    url: str  # may hold credentials
+    url: str = field(repr=False)  # it may hold credentials, and Scrapy logs items
     reply: Reply | None = field(default=None, repr=False)
     rendered: bytes | None = field(default=None, repr=False)  # the browser's DOM, in UTF-8
 

@@ -18,7 +18,12 @@ def host_of(url: str) -> str:
     """The host in lower case and punycode, or "" when there is none."""
     try:
         host = (urlsplit(with_scheme(url.strip())).hostname or "").rstrip(".")
-        return host if host.isascii() else host.encode("idna").decode()
+        if host.isascii():
+            return host
+        # As it is sent: Python's own codec would turn faß.de into fass.de, another's domain.
+        from w3lib.url import safe_url_string
+
+        return urlsplit(safe_url_string(f"http://{host}")).hostname or ""
     except ValueError:
         return ""
 

@@ -24,6 +24,10 @@ def drip(handler):
         handler.wfile.write(b"x")
 
 
+def ever_onward(handler):
+    return redirect(handler.path + "x" if "?" in handler.path else "/on?x")
+
+
 def closed_port(host):
     with socket.socket() as probe:
         probe.bind((host, 0))
@@ -31,17 +35,17 @@ def closed_port(host):
 
 
 def test_each_fault_fails_its_own_row_with_its_own_reason(trapper, site, new_site):
-    zipped = {"Content-Encoding": "gzip"}
+    zipped, packed = {"Content-Encoding": "gzip"}, gzip.compress(article().encode())
     expected = {
-        site.add("/good", Page(gzip.compress(article().encode()), headers=zipped)): "",
+        site.add("/good", Page(packed, headers=zipped)): "",
         site.add("/long-header", Page(article(), headers={"X-Policy": "a" * 20_000})): "",
         site.add("/cut", cut_short): "cut_off",
-        site.add("/cut-gzip", Page(gzip.compress(article().encode())[:-30], headers=zipped)): "cut_off",
+        site.add("/cut-gzip", Page(packed[:-30], headers=zipped)): "cut_off",
         site.add("/drip", drip): "timeout",
         site.add("/big", "x" * 200_000): "too_large",
         site.add("/bomb", Page(gzip.compress(b"x" * 20_000_000), headers=zipped)): "too_large",
         site.add("/loop", redirect("/loop")): "redirect_loop",
-        site.add("/on", lambda h: redirect(h.path + "x" if "?" in h.path else "/on?x")): "too_many_hops",
+        site.add("/on", ever_onward): "too_many_hops",
         site.add("/file", redirect("file:///etc/hostname")): "unsupported_scheme",
         site.add("/nonsense", lambda h: h.wfile.write(b"hello\r\n\r\n") and None): "bad_response",
         site.add("/refused", Page(status=403)): "blocked",

@@ -2,6 +2,9 @@ import gzip
 import hashlib
 import json
 import re
+import shutil
+
+import pytest
 
 from tests.support.command import LOOPBACK
 from tests.support.pdfs import prose_pdf
@@ -265,3 +268,28 @@ def test_shards_split_the_hosts_and_duplicate_nothing(tracker, new_site):
     assert sorted((row["url"], row["outcome"]) for row in rows) == sorted((u, "new") for u in urls)
     outcomes = tracker.outcomes("--shard", "1/2") + tracker.outcomes("--shard", "2/2")
     assert outcomes == ["unchanged"] * 8
+
+
+def test_a_home_page_or_teaser_that_quotes_the_opening_replaces_nothing(tracker, site):
+    opening = "The board sets out below"
+    urls = [site.add(f"/rules/{name}", article()) for name in ("moved", "locked")]
+    tracker.archive(*({"url": url, "opening": opening} for url in urls))
+    site.add("/", article(limit="40"))
+    site.add("/rules/moved", redirect("/"))
+    teaser = f"<p>{opening} how water is measured.</p><p>Subscribe to continue reading.</p>"
+    site.add("/rules/locked", f"<html><body><main><h1>Rules</h1>{teaser}</main></body></html>")
+    assert {row["url"]: row["reason"] for row in tracker.update()} == dict(
+        zip(urls, ["redirected_home", "login_wall"], strict=True)
+    )
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+def test_an_edit_is_seen_after_a_page_becomes_a_shell_with_the_same_text(trapper, tracker, site):
+    tracker.archive(url := site.add("/a", article()))
+    loads = "fetch('/text').then(r => r.text()).then(t => document.body.innerHTML = t)"
+    shell = f'<html><body><div id="root"></div><script>{loads}</script></body></html>'
+    site.add("/a", Page(shell, headers={"ETag": '"shell"'}))
+    for limit, outcome in (("25", "unchanged"), ("26", "changed")):
+        site.add("/text", article(limit=limit).partition("<body>")[2])
+        assert trapper.rows("update", *LOOPBACK)[0]["outcome"] == outcome
+    assert "26 milligrams" in tracker.text(url, 2)

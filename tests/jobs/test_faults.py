@@ -128,3 +128,16 @@ def test_a_worker_that_dies_or_hangs_fails_its_own_call_only(call, reason, tmp_p
     assert (before, after) == (2, 3)
     assert isinstance(failure, RowFailure)
     assert failure.reason == reason
+
+
+def test_ctrl_c_stops_a_run_that_waits_for_its_input(trapper):
+    pipe = trapper.folder / "pipe"
+    os.mkfifo(pipe)
+    process = trapper.start("meta", pipe)
+    try:
+        with open(pipe, "w"):  # returns once the run has opened it
+            process.send_signal(signal.SIGINT)
+            _, errors = process.communicate(timeout=20)
+    finally:
+        process.kill()
+    assert (process.returncode, errors) == (1, "")

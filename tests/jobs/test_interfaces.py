@@ -173,3 +173,32 @@ def test_importing_trapper_and_asking_for_help_load_nothing_heavy():
         "import sys, trapper, trapper.cli.archive; print({'scrapy', 'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_meta_does_not_describe_a_large_wall_that_has_the_sites_description(trapper, site):
+    page = (
+        '<html><head><title>{0} | Harbour</title><meta name="description" content="Harbour news">'
+        f"<style>{'p {{}} ' * 9000}</style></head><body><main><h1>{{0}}</h1></main></body></html>"
+    )
+    headlines = {"Page not found": "soft_404", "Access denied": "blocked", "Tide tables": ""}
+    urls = [site.add(f"/{n}", page.format(headline)) for n, headline in enumerate(headlines)]
+    assert [row["reason"] for row in trapper.rows("meta", *urls, *LOOPBACK)] == [
+        *headlines.values()
+    ]
+
+
+@pytest.mark.parametrize("above", ["", "<p>By Ada Quay, Jr.</p><p>3 May 2024, 4:10 p.m.</p>"])
+def test_content_without_a_description_starts_at_the_first_paragraph(above):
+    from trapper import meta_from_html
+
+    html = article("water?").replace("</h1>", "</h1>" + above)
+    assert meta_from_html(html)["content"].startswith("The board sets out below")
+
+
+def test_a_pipelines_error_does_not_log_credentials(trapper, site):
+    trapper.write("mine.py", ["class Drops:", "    def process_item(self, item):", "        1 / 0"])
+    url = site.add("/a", article()).replace("//", "//ada:hunter2@")
+    process = trapper.start("meta", url, *LOOPBACK, '-sITEM_PIPELINES={"mine.Drops": 1}')
+    _, errors = process.communicate(timeout=60)
+    assert "ZeroDivisionError" in errors
+    assert "hunter2" not in errors

@@ -63,7 +63,8 @@ class Stage:
 def archived(tmp_path_factory):
     stage = Stage("archive", tmp_path_factory.mktemp("archive"))
     runs = [stage.run("archive", "in.jsonl", "--render", "never")]
-    for stage.round in range(1, max(len(CASES[name]["rounds"]) for name in stage.sites)):
+    for number in range(1, max(len(CASES[name]["rounds"]) for name in stage.sites)):
+        stage.round = number
         runs.append(stage.run("update", "--render", "never"))
     stage.stop()
     return stage, runs, stage.trapper.rows("export", "--all")

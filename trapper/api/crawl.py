@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Mapping
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
@@ -35,7 +35,11 @@ def crawl(
     On KeyboardInterrupt it is stopped in good order before the exception goes on.
     """
     if is_reactor_installed():
-        raise TrapperError("trapper cannot run in a process that has installed a Twisted reactor")
+        raise TrapperError(
+            "trapper cannot fetch in a process that has installed a Twisted reactor, as importing"
+            " twisted.internet.reactor or running another Scrapy crawl does. Call it from a process"
+            " of its own, or run the trapper command."
+        )
     crawler = Crawler(spider, settings or project_settings())
     loop_class = crawler.settings["ASYNCIO_EVENT_LOOP"]
     loop = load_object(loop_class)() if loop_class else asyncio.new_event_loop()
@@ -61,7 +65,8 @@ def crawl(
     except KeyboardInterrupt:
         with suppress(RuntimeError):  # the loop has just closed
             asyncio.run_coroutine_threadsafe(stop(), loop)
-        ended.result()
+        while not (ended.done() or getattr(crawler.spider, "is_opening_input", False)):
+            wait([ended], timeout=0.05)
         raise
     return cast(SpiderT, crawler.spider)
 

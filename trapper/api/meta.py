@@ -11,6 +11,7 @@ def meta_from_html(
     html: str | bytes, url: str | None = None, override_meta_keys: Mapping[str, Any] | None = None
 ) -> dict[str, str]:
     """Title, author, image and the rest. A field that the page does not give is ""."""
+    from trapper.extract.description import prose_of
     from trapper.extract.metadata import check_meta_keys, read_metadata
     from trapper.extract.passage import read_passage
     from trapper.extract.tree import parse
@@ -18,7 +19,7 @@ def meta_from_html(
 
     keys = check_meta_keys(override_meta_keys) if override_meta_keys else None
     tree = parse(html)
-    return read_metadata(tree, url, keys, lambda: read_passage(tree, url, Scope()).text)
+    return read_metadata(tree, url, keys, lambda: prose_of(read_passage(tree, url, Scope()).text))
 
 
 def meta_from_url(

@@ -1,6 +1,7 @@
 """Run a spider as a command."""
 
 import gc
+import os
 import signal
 import sys
 from collections.abc import Mapping
@@ -30,6 +31,8 @@ def run_job(spider: str, options: type[JobOptions], arguments: Mapping[str, obje
     try:
         status = crawl(spider_class, typed, settings).exit_status
     except KeyboardInterrupt:
-        status = 1
+        # The crawl's thread may still be in a read, and Python would abort on its way out.
+        sys.stderr.flush()
+        os._exit(1)
     gc.freeze()  # spares the exit a walk over everything
     sys.exit(status)

@@ -1,7 +1,10 @@
 """Read the metadata of one body of any kind, for the meta job."""
 
+import re
 from functools import cache
 from pathlib import Path
+
+from selectolax.lexbor import LexborHTMLParser
 
 from trapper.errors import RowFailure
 from trapper.extract import walls
@@ -14,6 +17,10 @@ from trapper.extract.tree import parse
 from trapper.scope import Scope
 
 SMALL_PAGE = 32_000  # bytes
+OPENING_SPAN = 2000  # characters
+TITLE_BREAK = re.compile(r" [-–—/:]{1,2} |[|·•»«｜]")
+SENTENCE_END = re.compile(r"[.!?…؟।。！？][\"'”’»)」]?$")
+LABEL = re.compile(r"^(?:By|Von|Par|Por) [A-Z]|\d:\d\d")  # a byline, or a time of day
 # A teaser behind a paywall or a consent box still has the page's own tags.
 WALLS_WITH_TRUE_TAGS = ("login_wall", "consent_wall", "empty_page", "script_shell")
 
@@ -35,16 +42,34 @@ def describe(body: Body, keys: MetaKeys | None) -> tuple[dict[str, str], RowFail
         return fields, None
     tree = parse(body.data, body.content_type)
     main_text = cache(lambda: read_passage(tree, body.final_url or None, Scope()).text)
-    fields = read_metadata(tree, body.final_url or None, keys, main_text)
+    fields = read_metadata(tree, body.final_url or None, keys, lambda: prose_of(main_text()))
     redirected = body.url != body.final_url
     # Finding the main text costs more than all the rest, so a page beyond suspicion is spared it.
-    if not (main_text.cache_info().currsize or redirected or len(body.data) < SMALL_PAGE):
+    is_cheap = main_text.cache_info().currsize or len(body.data) < SMALL_PAGE
+    if not (is_cheap or redirected or _is_headed_as_wall(tree)):
         return fields, None
     wall = walls.judge_page(tree, main_text(), body.url, body.final_url)
     led_to_gate = redirected and wall and wall.reason in ("login_wall", "consent_wall")
     if wall and (wall.reason not in WALLS_WITH_TRUE_TAGS or led_to_gate):
         raise wall
     return fields, wall
+
+
+def _is_headed_as_wall(tree: LexborHTMLParser) -> bool:
+    headings = (node.text()[:300] for tag in ("title", "h1") if (node := tree.css_first(tag)))
+    parts = {part.strip() for heading in headings for part in TITLE_BREAK.split(heading)}
+    return "404" in parts or any(walls.judge_text(part, "", "") for part in parts if part)
+
+
+def prose_of(text: str) -> str:
+    """The text from its first paragraph on, without the headline, byline and date above it."""
+    lines = text[:OPENING_SPAN].split("\n")
+    for number, line in enumerate(lines):
+        size = len(line.encode(errors="replace"))  # a fair measure across scripts
+        may_be_label = size < 100 and (number == 0 or LABEL.search(line))
+        if size > 200 or (SENTENCE_END.search(line) and not may_be_label):
+            return "\n".join(lines[number:])
+    return text
 
 
 def describe_file(

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from trapper.errors import RowFailure
 from trapper.extract import walls
 from trapper.extract.body import Body, PdfChoices
+from trapper.extract.description import prose_of
 from trapper.extract.fingerprint import text_fingerprint
 from trapper.extract.kinds import identify
 from trapper.extract.metadata.reader import read_metadata
@@ -75,10 +76,14 @@ def _read_page(
         refuse(_judge_whole_page(tree, body))
         if not (passage.text or passage.images or passage.media):
             raise RowFailure("selector_empty", f'what "{scope.selector}" matches is empty')
+    else:  # a home page or a paywall's teaser may quote the opening
+        refuse(walls.judge_redirect(body.url, body.final_url))
+        if not scope.closing and (wall := _judge_whole_page(tree, body)):
+            refuse(wall if wall.reason == "login_wall" else None)
     reading.text = passage.text
     reading.snippet = passage.snippet
     reading.links, reading.images, reading.media = passage.links, passage.images, passage.media
-    reading.metadata = read_metadata(tree, body.final_url, None, lambda: passage.text)
+    reading.metadata = read_metadata(tree, body.final_url, None, lambda: prose_of(passage.text))
     return reading
 
 

@@ -13,6 +13,8 @@ def decode_body(data: bytes, encodings: str, limit: int) -> tuple[bytes, bool]:
     """The body, and whether it is whole. Decoding stops soon after `limit` bytes."""
     whole = True
     for encoding in reversed(encodings.lower().replace(" ", "").split(",")):
+        if data and encoding in ("zstd", "compress"):
+            raise RowFailure("bad_encoding", f"the body is in {encoding}, which was not asked for")
         if data and encoding in ("br", "gzip", "x-gzip", "deflate"):
             try:
                 data, ended = (_unbrotli if encoding == "br" else _inflate)(data, limit)

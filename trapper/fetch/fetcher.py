@@ -104,26 +104,28 @@ class Fetcher:
 
     async def _ask(self, host: Host, target: Target, request: Request) -> Reply:
         share: Share | None = request.meta.get("share")
+        expected = 0  # bytes, once the body is known to be large
         while True:
             if share:
-                share.resize(0)
-                await self.memory.room.wait()
+                await share.wait_for(expected)
             async with host:
                 await host.turn(target.port, self._permits)
                 try:
-                    if share and not self.memory.room.is_set():
+                    if share and not (expected or share.memory.room.is_set()):
                         continue
                     reply = await self._download(request)
-                except PutOff:
+                except PutOff as put_off:
+                    expected = put_off.size
                     continue
                 except failures.DOWNLOAD_ERRORS as error:
                     failure = failures.download_failure(error, target.host, self.timeout)
                     if failure.reason in failures.NO_CONNECTION:
                         host.was_silent(target.port)
-                    raise failure from None
+                    raise RowFailure(failure.reason, failure.detail) from None  # no cycle either
                 finally:
                     self._permits.release()
-                host.answered(target.port, reply.status)
+                asks_for_rest = reply.status == 503 and reply.header("Retry-After")
+                host.answered(target.port, rate_limited=bool(reply.status == 429 or asks_for_rest))
                 if reply.status in (429, 503):
                     self._obey_retry_after(host, reply)
             if share:
@@ -136,9 +138,14 @@ class Fetcher:
         downloader = self.crawler.engine.downloader
         self.crawler.stats.inc_value("downloader/request_count")
         while True:
-            result = await downloader.middleware.download_async(
-                downloader.handlers.download_request_async, request
-            )
+            try:
+                result = await downloader.middleware.download_async(
+                    downloader.handlers.download_request_async, request
+                )
+            except (PutOff, RowFailure, *failures.DOWNLOAD_ERRORS) as error:
+                # One of Scrapy's frames refers to the error: a cycle that would keep whole bodies.
+                error.__traceback__ = None
+                raise
             if not isinstance(result, Request):
                 return Reply(request.url, result)
             request = result

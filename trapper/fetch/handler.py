@@ -1,15 +1,18 @@
 """Scrapy's aiohttp download handler, with the address guard and bounded reading.
 
-Every private name of that handler which trapper uses is in this file.
+Every private name of that handler and of aiohttp which trapper uses is in this file.
 """
 
+import asyncio
 import ssl
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from io import BytesIO
 from socket import socket
 from typing import Any, ClassVar
 
 import aiohttp
+from aiohttp.client_proto import ResponseHandler
 from scrapy import Request
 from scrapy.core.downloader.handlers import _aiohttp
 from scrapy.core.downloader.handlers._base_http import _auto_connection_limit
@@ -17,9 +20,12 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils._ssl import _make_ssl_context
 
+from trapper.errors import RowFailure
 from trapper.fetch.body import decode_body
 from trapper.fetch.failures import CutOff, too_large
 from trapper.fetch.guard import guarded_socket
+from trapper.fetch.lenience import LenientProtocol
+from trapper.fetch.memory import Share
 from trapper.fetch.reply import Reply
 
 MAX_HEADER_SIZE = 64 * 1024  # real Content-Security-Policy headers pass aiohttp's 8 KB
@@ -45,15 +51,18 @@ class Handler(_aiohttp.AiohttpDownloadHandler):
         self._ssl_context: ssl.SSLContext = _make_ssl_context(crawler.settings)
         self._resolver = _aiohttp._AsyncResolver()
         wanted = crawler.settings.getint("CONCURRENT_REQUESTS") + IDLE_CONNECTIONS
+        connector = _aiohttp._TCPConnector(
+            resolver=self._resolver,
+            ttl_dns_cache=300,
+            socket_factory=type(self).socket_factory,
+            local_addr=self._bind_address,
+            limit=min(wanted, connection_limit()),
+            keepalive_timeout=self._keepalive_timeout,
+        )
+        protocol: type[ResponseHandler] = LenientProtocol
+        connector._factory = partial(protocol, loop=asyncio.get_running_loop())
         self._session = aiohttp.ClientSession(
-            connector=_aiohttp._TCPConnector(
-                resolver=self._resolver,
-                ttl_dns_cache=300,
-                socket_factory=type(self).socket_factory,
-                local_addr=self._bind_address,
-                limit=min(wanted, connection_limit()),
-                keepalive_timeout=self._keepalive_timeout,
-            ),
+            connector=connector,
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
             skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
@@ -66,30 +75,47 @@ class Handler(_aiohttp.AiohttpDownloadHandler):
         meta = request.meta
         peek: int | None = meta.get("peek")
         limit: int = peek or meta.get("download_maxsize") or self._default_maxsize or 2**40
-        share = meta.get("share")
-        declared = 0 if response.content.at_eof() else response.content_length or 0
-        if declared > limit and not peek:
-            raise too_large(limit)
-        chunks = []
-        size, whole = 0, True
         try:
-            while size <= limit and not response.content.at_eof():
-                if share:
-                    share.reserve(max(size, declared))
-                chunks.append(await response.content.readany())
-                size += len(chunks[-1])
-        except aiohttp.ClientPayloadError:
-            whole = False
-        if size > limit and not peek:
-            raise too_large(limit)
-        encodings = ",".join(response.headers.getall("Content-Encoding", ()))
-        body, decoded_whole = decode_body(b"".join(chunks), encodings, limit)
-        if len(body) > limit and not peek:
-            raise too_large(limit)
-        result = Response(request.url, response.status, response.raw_headers, body[:limit])
-        if not (peek or (whole and decoded_whole)):
+            body, whole = await _read_body(response, limit, bool(peek), meta.get("share"))
+        except RowFailure:
+            if response.status < 300:
+                raise
+            body, whole = b"", True
+        result = Response(request.url, response.status, response.raw_headers, body)
+        # A redirect or an error says what it has to say in its head.
+        if not (whole or peek or response.status >= 300):
             raise CutOff(Reply(request.url, result))
         return result
+
+
+async def _read_body(
+    response: aiohttp.ClientResponse, limit: int, peek: bool, share: Share | None
+) -> tuple[bytes, bool]:
+    """The decoded body, and whether it is whole."""
+    declared = 0 if response.content.at_eof() else response.content_length or 0
+    if declared > limit and not peek:
+        raise too_large(limit)
+    whole = True
+    with BytesIO() as received:
+        try:
+            while received.tell() <= limit and not response.content.at_eof():
+                if share:
+                    share.reserve(max(received.tell(), declared), may_grow=not declared)
+                received.write(await response.content.readany())
+        except aiohttp.ClientPayloadError:
+            whole = False
+        if received.tell() > limit and not peek:
+            raise too_large(limit)
+        encodings = ",".join(response.headers.getall("Content-Encoding", ()))
+        body, decoded_whole = decode_body(received.getvalue(), encodings, limit)
+    try:
+        if len(body) > limit and not peek:
+            raise too_large(limit)
+        if share:
+            share.reserve(len(body))
+        return body[:limit], whole and decoded_whole
+    finally:
+        del body  # an error keeps this frame while other bodies are being inflated
 
 
 class GuardedHandler(Handler):

@@ -5,7 +5,7 @@ from time import monotonic
 
 from trapper.errors import RowFailure
 
-GIVE_UP_AFTER = 24  # requests in a row that got a 429, or nothing from a server that never answered
+GIVE_UP_AFTER = 24  # requests in a row that were rate-limited, or that a silent server ignored
 
 
 class Host:
@@ -45,12 +45,12 @@ class Host:
     def pause(self, seconds: float) -> None:
         self._next_at = max(self._next_at, monotonic() + seconds)
 
-    def answered(self, port: int | None, status: int) -> None:
+    def answered(self, port: int | None, *, rate_limited: bool) -> None:
         self._silences[port] = -1
-        self._rate_limits = self._rate_limits + 1 if status == 429 else 0
+        self._rate_limits = self._rate_limits + 1 if rate_limited else 0
         if self._rate_limits >= GIVE_UP_AFTER:
             self.refusal = RowFailure(
-                "rate_limited", f"{self.name} kept answering 429, so it was asked no more"
+                "rate_limited", f"{self.name} kept asking for a pause, so it was asked no more"
             )
 
     def was_silent(self, port: int | None) -> None:

@@ -98,7 +98,9 @@ class Visit:
         if self._jar is None:
             return ""
         morsels = self._jar.filter_cookies(URL(target_of(url).url, encoded=True)).values()
-        return "; ".join(f"{morsel.key}={morsel.coded_value}" for morsel in morsels)
+        # The jar would take the quotes off a value; servers expect it back as they wrote it.
+        written = {(morsel.key, morsel.value): morsel.coded_value for morsel in self._jar}
+        return "; ".join(f"{m.key}={written.get((m.key, m.value), m.value)}" for m in morsels)
 
     def _headers_for(self, target: Target, extra: Mapping[str, str]) -> dict[str, str]:
         headers = self._fetcher.default_headers | {k.title(): v for k, v in extra.items()}

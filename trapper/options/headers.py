@@ -9,6 +9,8 @@ from trapper.urls import host_of
 HeadersByHost = Mapping[str, Mapping[str, str]]
 
 NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+# Headers copied from a browser hold these too; sent with every request, they hide or garble pages.
+OF_ONE_REQUEST = ("accept-encoding", "content-length", "if-modified-since", "if-none-match")
 CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 
 
@@ -31,6 +33,8 @@ def _headers(entry: Mapping[str, object]) -> dict[str, str]:
             if isinstance(value, Mapping):
                 value = "; ".join(f"{key}={each}" for key, each in value.items())
             headers["Cookie"] = _header_value(name, value)
+        elif name.lower() in OF_ONE_REQUEST:
+            continue
         elif NAME.fullmatch(name):
             headers[name.title()] = _header_value(name, value)
         else:

@@ -19,7 +19,9 @@ class ChangesPipeline(Stage[TrackingSpider[Any], SourceItem]):
     async def process(self, item: SourceItem) -> None:
         check, state, reading, last = item.check, item.state, item.reading, item.state.last_good
         assert item.reply
-        if item.reply.status == NOT_MODIFIED and last:
+        if item.rendered is not None:  # the served bytes say nothing of what scripts will add
+            check.raw_hash = ""
+        elif item.reply.status == NOT_MODIFIED and last:
             check.etag, check.last_modified = last.etag, last.last_modified
         else:
             check.etag, check.last_modified = item.reply.validators()

@@ -8,6 +8,7 @@ from typing import Any
 from trapper.errors import RowFailure
 from trapper.extract.kinds import image_suffix
 from trapper.fetch.failures import status_failure
+from trapper.fetch.memory import Memory, Share
 from trapper.items import SourceItem
 from trapper.pipelines.stage import Stage
 from trapper.spiders.tracking import TrackingSpider
@@ -24,6 +25,7 @@ class ImagesPipeline(Stage[TrackingSpider[Any], SourceItem]):
     def __init__(self, spider: TrackingSpider[Any]) -> None:
         super().__init__(spider)
         self._seen: dict[str, asyncio.Task[SavedImage]] = {}
+        self._memory = Memory()  # not the pages': they wait for their images
 
     async def process(self, item: SourceItem) -> None:
         if self.spider.options.no_images:
@@ -56,12 +58,21 @@ class ImagesPipeline(Stage[TrackingSpider[Any], SourceItem]):
         return images
 
     async def _save(self, item: SourceItem, url: str) -> SavedImage:
+        share = Share(self._memory)
+        try:
+            return await self._fetch_and_commit(item, url, share)
+        finally:
+            share.resize(0)
+
+    async def _fetch_and_commit(self, item: SourceItem, url: str, share: Share) -> SavedImage:
         assert item.reply
         limit = self.spider.settings.getint("TRAPPER_MAX_IMAGE_SIZE")
         # Only the origin, as a browser sends it: many image hosts refuse a request without it.
         headers = {"Accept": ACCEPT, "Referer": "/".join(item.reply.url.split("/")[:3]) + "/"}
         try:
-            reply = await item.visit.follow(url, headers=headers, download_maxsize=limit)
+            reply = await item.visit.follow(
+                url, headers=headers, download_maxsize=limit, share=share
+            )
             if not reply.is_whole_page:
                 raise status_failure(reply.status)
         except RowFailure as failure:

@@ -50,6 +50,7 @@ class JobSpider(Spider, Generic[OptionsT]):
     fetcher: Fetcher
     columns: Sequence[str] = ()  # of the output; the first names the row
     tally: Tally
+    is_opening_input = False  # which blocks the loop, for ever if it is a pipe that stays open
 
     def __init__(self, caller: Caller | None = None, **arguments: Any) -> None:
         # Scrapyd adds arguments of its own, such as _job.

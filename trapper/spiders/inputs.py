@@ -21,7 +21,11 @@ def open_table(spider: JobSpider[Any], **kinds: bool) -> Table:
         return spider.caller.table
     if not options.input:
         raise UsageError("no input: name a URL or a file with -a input=…")
-    return read_inputs(options.input, column=options.column, **kinds)
+    spider.is_opening_input = True
+    try:
+        return read_inputs(options.input, column=options.column, **kinds)
+    finally:
+        spider.is_opening_input = False
 
 
 def plan_rows(

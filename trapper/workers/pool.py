@@ -48,7 +48,7 @@ class Worker:
         assert self.process.stdin and self.process.stdout
         try:
             self.deadline = monotonic() + self._timeout
-            self.process.stdin.write(pickle.dumps((name, arguments)))
+            pickle.dump((name, arguments), self.process.stdin)
             self.process.stdin.flush()
             while (answer := pickle.load(self.process.stdout)) == STILL_WORKING:
                 self.deadline = monotonic() + self._timeout
