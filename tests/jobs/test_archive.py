@@ -293,3 +293,10 @@ def test_an_edit_is_seen_after_a_page_becomes_a_shell_with_the_same_text(trapper
         site.add("/text", article(limit=limit).partition("<body>")[2])
         assert trapper.rows("update", *LOOPBACK)[0]["outcome"] == outcome
     assert "26 milligrams" in tracker.text(url, 2)
+
+
+def test_a_longer_page_that_ends_with_its_connection_half_way_replaces_nothing(tracker, site):
+    tracker.archive(site.add("/a", article()))
+    start = article(head=f"<style>{'p {} ' * 500}</style>").partition("<p>A reading")[0]
+    site.add("/a", lambda h: h.wfile.write(f"HTTP/1.0 200 OK\r\n\r\n{start}".encode()) and None)
+    assert tracker.update()[0]["reason"] == "cut_off"

@@ -79,6 +79,10 @@ def test_meta_shards_merge_in_input_order(trapper, new_site):
         (("archive", "in.csv", "--proxy", "socks5://x"), "--proxy"),
         (("archive", "in.csv", "--headers", "in.csv"), "not valid JSON"),
         (("archive", "in.csv", "-s", "RETRY_TIMES=many"), "bad value"),
+        (("archive", "in.csv", "-s", "TRAPPER_WORKERS=many"), "bad value"),
+        (("archive", "in.csv", "-s", "LOG_LEVEL=loud"), "bad value"),
+        (("archive", "in.csv", "-s", 'ITEM_PIPELINES={"no.Such": 1}'), "no.Such"),
+        (("archive", "in.csv", "--proxy", "http://ada:pass/word@x:1"), "percent-encode"),
     ],
 )
 def test_bad_usage_exits_2_and_makes_no_store(trapper, site, arguments, words):

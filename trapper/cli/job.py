@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import NoReturn
 
 from trapper.cli.declared import given
+from trapper.errors import UsageError
 from trapper.options.common import JobOptions
 
 
@@ -26,10 +27,12 @@ def run_job(spider: str, options: type[JobOptions], arguments: Mapping[str, obje
     gc.enable()
     settings = project_settings()
     settings.setdict(dict(overrides), priority="cmdline")
-    configure_logging(settings)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        configure_logging(settings)
         status = crawl(spider_class, typed, settings).exit_status
+    except ValueError as error:  # from Scrapy's start: a running job keeps its errors
+        raise UsageError(f"a setting has a bad value: {error}") from None
     except KeyboardInterrupt:
         # The crawl's thread may still be in a read, and Python would abort on its way out.
         sys.stderr.flush()

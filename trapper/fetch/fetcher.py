@@ -9,6 +9,7 @@ from urllib.request import getproxies_environment, proxy_bypass_environment  # t
 from scrapy import Request
 from scrapy.crawler import Crawler
 
+from trapper import settings as project
 from trapper.errors import RowFailure, UsageError
 from trapper.fetch import failures
 from trapper.fetch.guard import check_host_name
@@ -54,7 +55,9 @@ class Fetcher:
             self._retry_statuses = frozenset(map(int, settings.getlist("RETRY_HTTP_CODES")))
             self._max_retry_after = settings.getfloat("TRAPPER_MAX_RETRY_AFTER")
             concurrency = settings.getint("CONCURRENT_REQUESTS") or 2**16
-            settings.getint("DOWNLOAD_MAXSIZE")
+            for name, default in vars(project).items():  # now, and not once for every row
+                if name.isupper() and type(default) is int:
+                    settings.getfloat(name)
             self._permits = asyncio.Semaphore(min(concurrency, connection_limit()))
         except ValueError as error:
             raise UsageError(f"a setting has a bad value: {error}") from None

@@ -27,8 +27,12 @@ def proxies(value: Any) -> Mapping[str, str]:
     checked = {}
     for scheme, given in by_scheme.items():
         url = declare.text(given).strip()
-        parts = urlsplit(url if "://" in url else f"http://{url}")
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        try:
+            parts = urlsplit(url if "://" in url else f"http://{url}")
+            port = parts.port
+        except ValueError:  # its message would quote a part of the password
+            raise ValueError("not a valid address; percent-encode a password's / ? and #") from None
+        if parts.scheme not in ("http", "https") or not parts.hostname or port == 0:
             raise ValueError("a proxy must be an http:// or https:// address")
         checked[str(scheme).lower().rstrip(":/")] = parts.geturl()
     return checked

@@ -4,6 +4,7 @@ import asyncio
 from typing import Any
 
 from trapper.errors import RowFailure
+from trapper.fetch.reply import Reply
 from trapper.items import SourceItem
 from trapper.pipelines.stage import Stage
 from trapper.spiders.tracking import NOT_MODIFIED, TrackingSpider
@@ -74,7 +75,7 @@ class ChangesPipeline(Stage[TrackingSpider[Any], SourceItem]):
                 item.drafts.append(again)
         if item.reading.fingerprint == fingerprint:
             return
-        if _ends_early(item.reply.body, saved.raw) and ENDS_EARLY not in item.source.accepted:
+        if _ends_early(item.reply, saved.raw) and ENDS_EARLY not in item.source.accepted:
             raise RowFailure("cut_off", ENDS_EARLY)
         if await self._only_the_browser_is_new(item, saved, again):
             self._draft(item, "settings")
@@ -127,12 +128,14 @@ class ChangesPipeline(Stage[TrackingSpider[Any], SourceItem]):
         item.drafts.append(Draft(cause, exchange, item.reply.body, item.rendered, item.reading))
 
 
-def _ends_early(body: bytes, saved: bytes) -> bool:
+def _ends_early(reply: Reply, saved: bytes) -> bool:
     """A server that dies in mid-page may still close the response properly."""
 
     def is_closed(html: bytes) -> bool:
         lower = html.lower()
         return b"</html>" in lower or b"</body>" in lower
 
-    is_page = b"<body" in body.lower()
-    return is_page and len(body) < len(saved) and is_closed(saved) and not is_closed(body)
+    body = reply.body
+    marks_its_end = reply.header("Content-Length") or reply.header("Transfer-Encoding")
+    is_suspect = b"<body" in body.lower() and (len(body) < len(saved) or not marks_its_end)
+    return is_suspect and is_closed(saved) and not is_closed(body)
