@@ -179,7 +179,7 @@ def cross_validate(examples: list[Example], folds: int) -> None:
         trees = Trees.from_weights(train([e for e in examples if fold_of(e, folds) != fold]))
         for example in (e for e in examples if fold_of(e, folds) == fold):
             page, labels = example.page, example.labels
-            chosen = choose(example.layout, trees.likelihood(example.features))
+            chosen = choose(example.layout, trees.likelihood(example.features.items()))
             text = clean_text(page.boxes, [page.blocks[index] for index in chosen.text])
             groups = ["all", labels.get("page_type", "")] if labels.get("text") else ["phrases"]
             for group in groups:

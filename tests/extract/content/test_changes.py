@@ -96,7 +96,7 @@ NOISE = {
     "render time": ("below", "<p>Page generated in 0.{} seconds</p>", 12, 31),
     "advertisement": ("middle", '<div class="ad-slot"><p>Try {} today.</p></div>', *TITLES),
     "labelled advertisement": (
-        "middle", '<div><span>Advertisement</span><a href="//x.example"><img src="/{}.png"></a></div>',
+        "middle", '<div><b>Advertisement</b><p><a href="/out"><img src="/{}.png"></a></div>',
         "a", "b",
     ),
     "newsletter box": ("middle", '<div class="newsletter"><p>Join {} readers.</p></div>', 90, 91),

@@ -27,6 +27,7 @@ _PLACEHOLDER = re.compile(
     r"\.(?:gif|png|svg)(?:\?|$)",
     re.IGNORECASE,
 )
+_BASE_LENGTH = 1_000  # every link repeats it
 _NO_SIZE = frozenset({"0", "1", "0px", "1px"})
 
 
@@ -37,7 +38,8 @@ class Addresses:
         self._page = self._base = (url or "").partition("#")[0]
         self._links: dict[str, str] = {}
         if (base := tree.css_first("base[href]")) is not None:
-            self._base = self._absolute(base.attributes["href"], _WEB) or self._base
+            named = self._absolute(base.attributes["href"], _WEB)
+            self._base = named if 0 < len(named) <= _BASE_LENGTH else self._page
         origin = _ORIGIN.match(self._page)
         self._origin = f"{origin[0]}/" if origin else ""
 
@@ -120,6 +122,4 @@ def _has_no_size(attributes: Attributes) -> bool:
 
 def _element_before(node: LexborNode) -> LexborNode | None:
     before = node.prev
-    while before is not None and not before.is_element_node:
-        before = before.prev
-    return before
+    return before.prev if before is not None and before.is_text_node else before

@@ -18,7 +18,7 @@ _SHORT_PAGE = 1_500
 
 def main_content(page: Outline, title: str, url: str) -> Choice:
     layout = Layout(page, title, url)
-    return choose(layout, trained_trees().likelihood(dict(describe(layout))))
+    return choose(layout, trained_trees().likelihood(describe(layout)))
 
 
 def choose(layout: Layout, likelihood: Array) -> Choice:
@@ -61,7 +61,8 @@ def _inner_boxes(layout: Layout, likely: Array) -> Array:
     footer = np.flatnonzero(layout.has(Hint.FOOTER) & (layout.places > chosen[-1]))
     for place in (*menu[:1], *footer[-1:]):
         is_inner &= (layout.start > place) | (layout.end <= place)
-    return is_inner | layout.is_article
+    is_inner |= layout.is_article
+    return is_inner
 
 
 def _span(chosen: Array) -> Array:
@@ -110,7 +111,10 @@ def _belonging(layout: Layout, text: Array, is_inner: Array) -> Array:
     span = _span(text)
     near = span | _amid(layout, text, is_inner, 0.6, 3) | layout.within(holders)
     belonging: Array = near & (~layout.has(_FURNITURE) | _notes(layout, span))
-    return belonging & ~_teasers(layout, text) & ~_widgets(layout)
+    belonging &= ~_teasers(layout, text) & ~_widgets(layout)
+    # A heading after the text, over nothing that belongs, is the title of some other box.
+    belonging &= ~layout.is_heading | span | np.append((belonging | text)[1:], False)
+    return belonging
 
 
 def _notes(layout: Layout, span: Array) -> Array:

@@ -22,14 +22,15 @@ Features = Iterator[tuple[str, Array]]
 _HINT_NAMES = [f"in {hint.name}".lower() for hint in Hint]
 _HINT_BITS = np.array([[hint.value] for hint in Hint])
 # Words of appeals, notices and credits.
-_APPEALS = frozenset(
-    "subscribe subscription newsletter newsletters inbox email e-mail sign login log click"
-    " clicking follow share comment comments reply cookies javascript browser © copyright reserved"
-    " advertisement affiliate commission please facebook twitter instagram getty photo: image:"
-    " credit: source: related: read: more: tags: posted updated published abonnieren anmelden"
-    " teilen kommentar kommentare mehr lesen foto: bild: anzeige abonnez-vous partager lire"
-    " suscríbete compartir leer leia czytaj zobacz fot. читайте подписывайтесь фото:".split()
+_APPEAL_WORDS = (
+    "subscribe subscription newsletter newsletters inbox email e-mail sign login log click "
+    "clicking follow share comment comments reply cookies javascript browser © copyright reserved"
+    " advertisement affiliate commission please facebook twitter instagram getty photo: image: "
+    "credit: source: related: read: more: tags: posted updated published abonnieren anmelden "
+    "teilen kommentar kommentare mehr lesen foto: bild: anzeige abonnez-vous partager lire "
+    "suscríbete compartir leer leia czytaj zobacz fot. читайте подписывайтесь фото:"
 )
+_APPEALS = frozenset(_APPEAL_WORDS.split())
 _APPEAL_LENGTH = 250
 _OPENING_PROSE = 400
 

@@ -76,7 +76,7 @@ _WORDS = {
     " shariff feedback helpful",
     Hint.COMMENTS: "comment comments commentlist disqus respond kommentar kommentare",
     Hint.ADVERT: "ad ads advert advertisement adsbygoogle adslot adunit sponsored dfp werbung"
-    " newsletter",
+    " adcontainer adwrapper newsletter",
     Hint.PROMOTION: "adv advertising sponsor promo promotion cta subscribe subscription signup"
     " optin donate paywall",
     Hint.OVERLAY: "modal popup popover dialog alertdialog lightbox tooltip toast",
@@ -102,11 +102,13 @@ _WORDS = {
 }
 _BY_TAG = {tag: hint.value for hint, tags in _TAGS.items() for tag in tags.split()}
 _BY_WORD = {word: hint.value for hint, words in _WORDS.items() for word in words.split()}
+# Generated names change with each build, and spell short words such as "ad" by chance.
+_MODULE_HASH = re.compile(r"__(?![a-z]+$)[\w-]{5}$")
+_PART = re.compile(r"[A-Za-z\d]+")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # These classes tell of a state, a subject or a style, and not of the box itself.
 _NOT_A_KIND = re.compile(
     r"(?:has|no|not|with|without|is|tag|category|categories|overflow|bg|text|border)-|.*[:\[]"
-    # Generated names change with each build, and may spell a short word by chance.
     r"|(?:css|sc|jsx|svelte|astro)-"
 )
 _NAMING = frozenset({"class", "role", "itemprop", "data-testid", "data-component"})
@@ -174,7 +176,10 @@ def _name_hints(name: str) -> int:
     if _NOT_A_KIND.match(name):
         return 0
     found, before = 0, ""
-    for word in map(str.lower, _WORD.findall(name)):
-        found |= _BY_WORD.get(word, 0) | _BY_WORD.get(before + word, 0)
-        before = word
+    for part in _PART.findall(_MODULE_HASH.sub("", name)):
+        for word in map(str.lower, _WORD.findall(part)):
+            if len(word) > 3 or word == "nav" or len(part) <= len(word) + 1:
+                found |= _BY_WORD.get(word, 0)
+            found |= _BY_WORD.get(before + word, 0) if before else 0
+            before = word
     return found

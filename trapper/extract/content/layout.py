@@ -89,7 +89,8 @@ class Layout:
 
     def box_sums(self, values: Array) -> Array:
         sums = running(values)
-        return sums.take(self.end) - sums.take(self.start)
+        by_box: Array = sums.take(self.end) - sums.take(self.start)
+        return by_box
 
     def path_sums(self, values: Array) -> Array:
         """The sum over the blocks that are reached by the same tags and classes as each block."""
@@ -216,13 +217,14 @@ class Layout:
             label, colon, _ = self.texts[index][:_LABEL_LENGTH].partition(":")
             if colon:
                 self.minor_hints[index] |= label_hint(label)
-        links, prose = self.box_sums(is_link), self.box_sums(self.prose)
+        prose = self.box_sums(self.prose)
+        is_list = (4 * self.box_sums(is_link) >= self.end - self.start) & (prose < prose[0] / 2)
         end = 0
         for index in np.flatnonzero(is_open & ~is_link & (self.length < 50)).tolist():
             if index < end or not (hint := label_hint(self.texts[index])):
                 continue
             box, end = self.levels[0][index], index + 1
-            if self.start[box] == index and links[box] and prose[box] < prose[0] / 2:
+            if self.start[box] == index and is_list[box]:
                 end = self.end[box]
             # A picture after a bare "Advertisement" is the story's: scripts fill the slot.
             while end < self.end[box] and self.link_share[end] > 0.5:

@@ -13,6 +13,7 @@ from trapper.extract.content.blocks import CELLS, HEADINGS, LINE_BREAK, Block, B
 _TEXT_BOXES = HEADINGS | CELLS | {"p", "li", "pre", "dt", "dd", "caption", "figcaption"}
 _SHAPES = _TEXT_BOXES | {"ul", "ol", "dl", "table", "tr", "blockquote", "figure"}
 _MAX_NESTING = 32
+_LONG_LINK = 500
 
 _CLEANER = nh3.Cleaner(
     attributes={
@@ -35,9 +36,10 @@ def sanitised_html(boxes: list[Box], blocks: list[Block], addresses: Addresses) 
 def _pieces(boxes: list[Box], blocks: list[Block], addresses: Addresses) -> Iterator[str]:
     paths = _shape_paths(boxes)
     opened: list[int] = []
+    long_links: set[str] = set()
     previous = None
     for block in blocks:
-        inline = _inline(block.runs, addresses)
+        inline = _inline(block.runs, addresses, long_links)
         if not inline.strip():
             continue
         path = paths[block.box]
@@ -76,11 +78,15 @@ def _start_tag(boxes: list[Box], box: Box) -> str:
     return f"<{box.tag}>" if box.tag in ("li", "tr", "pre") else f'<{box.tag} dir="auto">'
 
 
-def _inline(runs: list[Run], addresses: Addresses) -> str:
+def _inline(runs: list[Run], addresses: Addresses, long_links: set[str]) -> str:
     pieces = []
     for href, linked in groupby(runs, attrgetter("href")):
         inner = "".join([_run(run, addresses) for run in linked])
         url = href and inner and addresses.link(href)
+        if url in long_links:  # one link may be wrapped around any number of blocks
+            url = ""
+        elif url and len(url) > _LONG_LINK:
+            long_links.add(url)
         pieces.append(f'<a href="{escape(url)}">{inner}</a>' if url else inner)
     return "".join(pieces)
 

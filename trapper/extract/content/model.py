@@ -1,6 +1,7 @@
 """How likely each block is to be content, by the trees that scripts/train_content.py grows."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -35,8 +36,9 @@ class Trees:
             np.array([tree["leaves"] for tree in weights["trees"]], np.int16),
         )
 
-    def likelihood(self, features: dict[str, Array]) -> Array:
-        table = np.array([features[name] for name in self.features], np.float32)
+    def likelihood(self, features: Iterable[tuple[str, Array]]) -> Array:
+        by_name = {name: values.astype(np.float32) for name, values in features}
+        table = np.array([by_name.pop(name) for name in self.features])
         batches = range(0, table.shape[1], _BATCH)
         odds = np.concatenate([self._log_odds(table[:, at : at + _BATCH]) for at in batches])
         likelihood: Array = 1 / (1 + np.exp(-odds / SCALE))

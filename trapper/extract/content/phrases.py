@@ -21,7 +21,7 @@ Span = tuple[int, int]
 
 
 def between_phrases(page: Outline, scope: Scope, main: Callable[[], list[int]]) -> list[Block]:
-    """Cut out the passage. `main` gives the main content's blocks, which settle what is left open."""
+    """Cut out the passage. `main` gives the main content, which settles what is left open."""
     text = _PageText(page.blocks, main)
     phrases = {"opening": scope.opening, "middle": scope.middle, "closing": scope.closing}
     found = {name: text.find(phrase) for name, phrase in phrases.items() if phrase.strip()}
