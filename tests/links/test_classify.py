@@ -97,6 +97,16 @@ def test_limits():
     assert classify("https://example.org/" + ")" * 30_000).final_url == "https://example.org/"
 
 
+@pytest.mark.parametrize("name", ["sayin%27", "Wake-Up!!", "news.", "ships%F0%9F%9A%A2", "a%2541"])
+def test_an_odysee_name_that_ends_in_a_mark_classifies_to_itself(name):
+    account = classify(f"https://odysee.com/@{name}:9/film:6").result
+    assert classify(account).result == account
+
+
+def test_an_empty_cell_is_no_link():
+    assert classify(None).status == classify(float("nan")).status == "not_url"
+
+
 def test_credentials_are_dropped():
     assert classify("https://ada:secret@example.org/a").final_url == "https://example.org/a"
 

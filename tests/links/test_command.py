@@ -1,11 +1,15 @@
 import csv
 import json
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from threading import Barrier
 
 import pytest
 
 from tests.support.command import LOOPBACK, wait_until
 from tests.support.web import Page, redirect
+from trapper.links.cache import Cache
 
 WATCH = "https://www.youtube.com/watch?v=abcdefghijk"
 OEMBED = "https://www.youtube.com/oembed"
@@ -88,9 +92,9 @@ def test_a_host_that_keeps_blocking_is_left_alone(trapper, proxy):
     name = trapper.write("in.txt", [f"https://rumble.com/v{n}abc-a.html" for n in range(60)])
     done = trapper("links", name, "--proxy", proxy.base, "--delay", 0, "-o", "rows.jsonl")
     assert done.returncode == 3
-    assert "Stopped: rumble.com refused 10 requests in a row" in done.stderr
+    assert "Stopped: rumble.com refused 10 links in a row" in done.stderr
     assert [row["reason"] for row in trapper.read("rows.jsonl")] == ["blocked"] * 60
-    assert len(proxy.requests) < 16
+    assert len(proxy.requests) < 45  # of 120
 
 
 def test_unshorten_alone_and_clean_alone(trapper, proxy):
@@ -185,6 +189,52 @@ def test_bad_usage_harms_nothing(trapper, arguments, message):
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
     files = {path.name: path.read_text().split("\n")[0] for path in trapper.folder.iterdir()}
     assert files == {"in.csv": "chat,link", "notes.txt": "my notes"}
+
+
+def test_the_report_does_not_replace_a_page_of_an_export(trapper):
+    (trapper.folder / "export").mkdir()
+    page = trapper.write("export/messages.html", ["<div class=history></div>"])
+    done = trapper("links", "export", "--offline", "--report", page)
+    assert (done.returncode, "overwrite an input" in done.stderr) == (2, True)
+
+
+def test_a_damaged_answer_is_asked_for_again(trapper, site):
+    url = site.add("/a", redirect("https://news.example/"))
+    command = "links", url, "--shortener", site.host, *LOOPBACK
+    trapper(*command)
+    with closing(sqlite3.connect(trapper.folder / "links-cache.sqlite")) as cache, cache:
+        cache.execute("UPDATE answers SET answer = '{x'")
+    assert (trapper.rows(*command)[0]["result"], len(site.requests)) == ("news.example", 2)
+
+
+def test_another_programs_database_is_left_alone(trapper):
+    path = trapper.folder / "study.sqlite"
+    with closing(sqlite3.connect(path)) as study:
+        study.execute("CREATE TABLE notes (text)")
+    before = path.read_bytes()
+    done = trapper("links", "x.com/ada", "--cache", path)
+    assert (done.returncode, path.read_bytes()) == (2, before)
+
+
+def test_runs_that_start_together_share_a_new_cache(tmp_path):
+    together = Barrier(4)
+
+    def start(path):
+        together.wait()
+        Cache(path).close()
+
+    with ThreadPoolExecutor(4) as pool:
+        for number in range(50):
+            list(pool.map(start, [str(tmp_path / f"{number}.sqlite")] * 4))
+            assert (tmp_path / f"{number}.sqlite").read_bytes()[18] == 2  # SQLite's mark for WAL
+
+
+def test_a_users_pipelines_add_to_ours(trapper, site):
+    url = site.add("/a", redirect("https://news.example/"))
+    trapper.write("mine.py", ["class Pass:", "    def process_item(self, item): return item"])
+    command = "links", url, "--shortener", site.host, *LOOPBACK
+    [row] = trapper.rows(*command, "-s", 'ITEM_PIPELINES={"mine.Pass": 500}')
+    assert row["result"] == "news.example"
 
 
 def test_no_password_is_written(trapper):

@@ -165,6 +165,24 @@ def test_walls_on_merges_do_not_stop_posts(proxy, resolve):
     assert len(proxy.requests) < 30
 
 
+def test_a_barred_look_up_does_not_stop_a_host_that_answers_the_next(proxy, resolve):
+    proxy.add(OEMBED, Page("Unauthorized", 401))  # embedding is turned off
+    owner = {"playerMicroformatRenderer": {"ownerProfileUrl": "https://www.youtube.com/@ada"}}
+    proxy.add("/youtubei/v1/player", data(microformat=owner))
+    rows = resolve(*(f"youtu.be/abcdefghi{n}" for n in range(10, 50)))
+    assert {row["result"] for row in rows} == {"youtube.com/@ada"}
+
+
+def test_an_empty_answer_does_not_hide_a_run_of_walls(proxy):
+    proxy.add(
+        "*", lambda h: "<p>A post.</p>" if "embed" in h.path else redirect("/accounts/login/")
+    )
+    lines = [f"instagram.com/p/A{n}" for n in range(80)]
+    report = trapper.resolve_links(lines, proxy=proxy.base, delay=0, cache="", concurrency=1)
+    assert set(report.df["reason"]) == {"login_wall"}
+    assert len([seen for seen in proxy.requests if "www." in seen.url[:12]]) < 60  # of 160
+
+
 def test_a_post_request_carries_json(proxy, resolve):
     resolve("bitchute.com/video/AbC/")
     first = proxy.requests[0]

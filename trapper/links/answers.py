@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from trapper.errors import RowFailure
 from trapper.extract.walls.markup import challenge_vendor, has_captcha
-from trapper.extract.walls.redirects import gate_named
+from trapper.extract.walls.redirects import gate_named, judge_redirect
 from trapper.links.classify import Classifier
 from trapper.links.hops import absolute
 from trapper.links.link import Link
@@ -78,6 +78,14 @@ def wall_at(classifier: Classifier, address: str) -> RowFailure | None:
         return None
     # The query of such an address often holds a session's tokens.
     return RowFailure(GATES.get(reason, reason), f"the link leads to {host.name}{url.path[:200]}")
+
+
+def wall_before(address: str, target: str) -> RowFailure | None:
+    """The failure, if `target` is a wall that notes `address` as the place to come back to."""
+    wall = judge_redirect(address, target)
+    if not wall or wall.reason not in BLOCKS:
+        return None
+    return RowFailure(wall.reason, f"the link leads to {target.partition('?')[0][:200]}")
 
 
 def likeliest(failures: Sequence[RowFailure]) -> RowFailure:

@@ -4,17 +4,18 @@ import asyncio
 import os
 import sqlite3
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 
 from trapper.errors import TrapperError, UsageError
+from trapper.links.lookup import load_json
 
 APPLICATION_ID = 0x74726C31  # "trl1"
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA wal_autocheckpoint = 8000;
 CREATE TABLE IF NOT EXISTS answers (
@@ -24,6 +25,10 @@ CREATE TABLE IF NOT EXISTS answers (
     -- Set for a passing failure, which holds only for the run that met it.
     only_run TEXT
 ) WITHOUT ROWID;
+"""
+# One statement, since another run may be making the file at this moment.
+FOREIGN_TABLES = f"""
+SELECT 1 FROM sqlite_master, pragma_application_id WHERE application_id != {APPLICATION_ID}
 """
 
 Entry = dict[str, Any]
@@ -39,12 +44,11 @@ class Cache:
         try:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             self._db = sqlite3.connect(path, timeout=60, isolation_level=None)
-            (owner,) = self._db.execute("PRAGMA application_id").fetchone()
-            if (
-                owner != APPLICATION_ID
-                and self._db.execute("SELECT 1 FROM sqlite_master").fetchone()
-            ):
+            if self._db.execute(FOREIGN_TABLES).fetchone():
                 raise sqlite3.DatabaseError("it is another program's database")
+            # This one does not wait for a run that is doing the same, and once is enough.
+            with suppress(sqlite3.OperationalError):
+                self._db.execute("PRAGMA journal_mode = WAL")
             self._db.executescript(SCHEMA)
         except sqlite3.Error as error:
             raise UsageError(self._trouble(error)) from None
@@ -63,8 +67,8 @@ class Cache:
             question,
             self._run,
         )
-        if known:
-            return dict(orjson.loads(known[0]))
+        if known and isinstance(kept := load_json(known[0]), dict):  # a damaged one is asked again
+            return kept
         self._in_flight[question] = asyncio.Event()
         try:
             entry, lasting = await ask()

@@ -93,6 +93,11 @@ class Classifier:
             return Link("domain", "", host.name, domain, address)
         return Link("no_account", platform, "", domain, address)
 
+    def read_target(self, address: str) -> Link:
+        """Where a hop leads. A platform's link is tidied, as it would be had it been shared."""
+        link = self.read(address)
+        return self.read(tidy(address)) if link.platform else link
+
     def split(self, address: str) -> tuple[Host, Url]:
         """An address as its platform's module sees it. Both are blank if it is no address."""
         host, _, rest = self._locate(address) or (Host("", ""), "", "")
@@ -169,6 +174,7 @@ def _default() -> Classifier:
     return Classifier()
 
 
-def classify(line: str) -> Link:
+def classify(line: str | None) -> Link:
     """What one line is, judged offline: see `.status`, `.platform` and `.result`."""
-    return _default().classify(line)
+    # An empty cell of a DataFrame is None or NaN.
+    return _default().classify(line) if isinstance(line, str) else NOT_URL

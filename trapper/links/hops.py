@@ -4,6 +4,8 @@ import re
 from urllib.parse import urljoin
 
 from trapper.errors import RowFailure
+from trapper.extract.walls.markup import visible_text
+from trapper.extract.walls.redirects import judge_redirect
 from trapper.links.classify import Host
 from trapper.links.lookup import Answer, load_json, text_at
 from trapper.links.url import Url
@@ -16,10 +18,14 @@ REFRESH = re.compile(
     r"""\s*+(\d{0,9})[\d.]*+[\s;,]*+(?:url\s*+=\s*+)?(?:'([^']*)|"([^"]*)|(.*))""",
     re.IGNORECASE | re.DOTALL,
 )
+STRING = r"""["'`](?P<string>(?:[^"'`\\\n$]|\$(?!\{)|\\.)++)["'`]"""
 SCRIPT_HOP = re.compile(
-    r"""\blocation(?:\.(?:replace|assign)\s*+\(|(?:\.href)?\s*+=)\s*+"""
-    r"""(["'])((?:[^"'\\\n]|\\.)++)\1(?!\s*+\+)"""
+    r"(?:\b(?:window|document|top|self|parent)\.|(?<![\w.$])(?<!var )(?<!let )(?<!const ))"
+    r"location(?:\.(?:replace|assign)\s*+\(|(?:\.href)?\s*+=)\s*+"
+    rf"(?:{STRING}|(?P<variable>\w++))(?![ \t]*+[\w.(\[])(?!\s*+\+)"
 )
+COMMENT = re.compile(r"^[ \t]*+//.*|/\*[^*]*+\*/", re.MULTILINE)
+SCRIPTS = "script:not([src]):is(:not([type]), [type*=javascript i], [type=module])"
 CONDITION = re.compile(r"\bif\b|click|\bfunction \w|&&|\?", re.IGNORECASE)
 MAY_HOP = re.compile(rb"refresh|location", re.IGNORECASE)
 INTERSTITIALS = {
@@ -29,6 +35,8 @@ INTERSTITIALS = {
     "apple.news": ("a:has(span.click-here)", "href"),
 }
 HOME = re.compile(r"(?:index\.\w+|home)?")
+# Such as /x7Kq or /s/aBcD: letters with a digit or an inner capital, which few words have.
+CODE = re.compile(r"\w+://[^/]+(?:/\w{1,2})?/(?=\w*[a-zA-Z])(?=\w*\d|\w+[A-Z])[a-zA-Z\d]{3,12}/?")
 AMAZON_HOME = r"amazon\.[a-z.]+/(?:ref=.*)?"
 DEAD_ENDS = {
     "ow.ly": r"hootsuite\.com/error/lost-owly",
@@ -58,14 +66,12 @@ def page_target(answer: Answer, host: Host, is_short: bool) -> str:
         # Outside a shortener, <noscript> leads to "please turn on JavaScript".
         target = meta_target(answer, ":not(noscript) > ") or _script_target(answer, is_short)
         if target or (is_short and (target := meta_target(answer, ""))):
-            return target
+            return absolute(absolute(answer.url, answer.attribute("base", "href")), target)
     # A platform may serve the post itself at its short address.
     return answer.canonical if is_short and host.reader else ""
 
 
 def has_content(answer: Answer) -> bool:
-    from trapper.extract.walls.markup import visible_text
-
     return len(visible_text(answer.tree.body, MAX_WORDS + 1)) > MAX_WORDS
 
 
@@ -74,13 +80,20 @@ def meta_target(answer: Answer, parent: str) -> str:
 
 
 def _script_target(answer: Answer, is_short: bool) -> str:
-    scripts = [node.text() for node in answer.tree.css("script:not([src])")]
-    for script in (*scripts, answer.attribute("body", "onload")):
-        if len(script) <= MAX_SCRIPT and (hop := SCRIPT_HOP.search(script)):  # noqa: SIM102
-            if is_short or not CONDITION.search(script, 0, hop.start()):
-                literal = hop[2].replace("\\x", "\\u00")
-                return text_at(load_json(f'"{literal}"'))
+    scripts = [node.text() for node in answer.tree.css(SCRIPTS)]
+    for written in (*scripts, answer.attribute("body", "onload")):
+        script = COMMENT.sub("", written) if len(written) <= MAX_SCRIPT else ""
+        hop = SCRIPT_HOP.search(script)
+        if hop and (is_short or not CONDITION.search(script, 0, hop.start())):
+            literal = hop["string"] or _constant(script, hop["variable"])
+            return text_at(load_json(f'"{literal}"'.replace("\\x", "\\u00")))
     return ""
+
+
+def _constant(script: str, name: str) -> str:
+    """The string in a variable, if the script sets it once and to nothing more."""
+    values = re.findall(rf"(?<![\w.]){name}\s*+\+?=(?:\s*+{STRING}(?!\s*+[+.]))?", script)
+    return values[0] if len(values) == 1 else ""
 
 
 def absolute(base: str, target: str) -> str:
@@ -88,6 +101,12 @@ def absolute(base: str, target: str) -> str:
         return urljoin(base, target) if target else ""
     except ValueError:
         raise RowFailure("bad_redirect", f"cannot read the redirect to {target[:200]}") from None
+
+
+def is_lost_code(address: str, target: str) -> bool:
+    """Whether what looks like a short link leads to a home page or a "not found" page."""
+    failure = CODE.fullmatch(address.partition("?")[0]) and judge_redirect(address, target)
+    return bool(failure and failure.reason in ("redirected_home", "soft_404"))
 
 
 def is_dead_end(shortener: Host, host: Host, url: Url) -> bool:

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 from trapper.errors import UsageError
 from trapper.links import counts
@@ -12,6 +13,7 @@ from trapper.links.ledger import Ledger
 from trapper.links.link import COLUMNS, SHORT, Link
 from trapper.options.links import LinksOptions
 from trapper.tables.rows import Table
+from trapper.tables.telegram import export_files
 from trapper.tables.writer import carried_names, check_output, check_place, open_writer
 
 PASSWORD = re.compile(r"(?<=://)[^/?#@\s:]*+:[^/?#\s]*@")
@@ -35,11 +37,14 @@ class Job:
 
     def _check_files(self) -> None:
         options = self.options
-        check_output(options.output, options.input, text_ok=True)
-        check_output(options.counts, options.input)
+        folders = filter(os.path.isdir, options.input)
+        exports = [str(file) for folder in folders for file in export_files(Path(folder))]
+        inputs = [*options.input, *exports]
+        check_output(options.output, inputs, text_ok=True)
+        check_output(options.counts, inputs)
         others = [options.report, "" if options.offline else options.cache]
         for path in filter(None, others):
-            check_place(path, options.input)
+            check_place(path, inputs)
         paths = [
             os.path.realpath(path) for path in (options.output, options.counts, *others) if path
         ]

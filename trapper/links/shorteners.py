@@ -10,17 +10,18 @@ ADDED = names("""
     1drv.ms aje.io amzn.asia amzn.eu amzn.to apne.ws app.goo.gl bit.do bitly.com bitly.ws buff.ly
     clck.ru cntpd.link cutt.ly dlvr.it fb.me feedproxy.google.com goo.gl goo.su ift.tt is.gd j.mp
     link.theepochtimes.com lnkd.in maps.app.goo.gl mol.im naver.me ow.ly rb.gy reurl.cc search.app
-    share.google shorturl.at sptnkne.ws surl.li t.cn t.co t.ly tiny.cc tiny.iavian.net trib.al u.to
-    v.gd vk.cc w-j.co wp.me x.gd
+    shar.es share.google shorturl.at sptnkne.ws surl.li t.cn t.co t.ly tiny.cc tiny.iavian.net
+    trib.al u.to v.gd vk.cc w-j.co wp.me x.gd
 """)
 # On the public list, but with pages of their own.
 SITES = names("""
     clickmeter.com dw.com garyvee.com genie.co.kr github.com ibb.co m.me opr.news t.me wa.me
+    yourls.org
 """)
 # These exist to tell a stranger the visitor's address, so they are counted and not asked.
 ADDRESS_LOGGERS = names("""
     2no.co ezstat.ru grabify.link ipgrabber.ru ipgraber.ru iplis.ru iplogger.co iplogger.com
-    iplogger.info iplogger.org iplogger.ru yip.su
+    iplogger.info iplogger.org iplogger.ru maper.info yip.su
 """)
 
 

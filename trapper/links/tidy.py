@@ -49,8 +49,9 @@ def _trim_end(text: str) -> str:
         elif not (last in PUNCTUATION or last.isspace() or _is_emoji(last)):
             break
         end -= 1
-    if text[end:] == "." and KEEPS_FINAL_DOT.search(text, 0, end):
-        return text
+    has_one_dot = text.startswith(".", end) and not text.startswith("..", end)
+    if has_one_dot and KEEPS_FINAL_DOT.search(text, 0, end):
+        end += 1
     return text[:end]
 
 

@@ -23,12 +23,12 @@ class Url:
         self.parts = path.split("/") if path else []
         self.words = path.lower().split("/") if path else []
 
-    def param(self, name: str) -> str:
+    def param(self, name: str, encoding: str = "utf-8") -> str:
         """The first value of a query parameter that is not empty."""
         prefix = f"{name}="
         for pair in self.query.split("&"):
             if pair.startswith(prefix) and pair != prefix:
-                return unquote(pair[len(prefix) :])
+                return unquote(pair[len(prefix) :], encoding)
         return ""
 
     @property

@@ -6,7 +6,7 @@ from functools import partial
 
 from trapper.errors import RowFailure
 from trapper.fetch.visit import Trail, Visit
-from trapper.links.answers import LASTING, Verdict, likeliest, read_answer, wall_at
+from trapper.links.answers import BLOCKS, LASTING, Verdict, likeliest, read_answer, wall_at
 from trapper.links.cache import Entry
 from trapper.links.link import Link
 from trapper.links.lookup import Lookup
@@ -18,6 +18,7 @@ from trapper.urls import host_of
 
 # A watch page is 1.5 MB and names its owner half-way down.
 MAX_ANSWER_SIZE = 8 * 2**20
+KEPT_FIELDS = ("status", "platform", "result", "account_id")
 JSON_HEADERS = {"Content-Type": "application/json", "Accept": "application/json"}
 
 
@@ -62,30 +63,35 @@ class AccountsPipeline(Stage[LinksSpider, LinkItem]):
         self, visit: Visit, platform: str, lookups: Sequence[Lookup], merging: bool
     ) -> tuple[Entry, bool]:
         failures: list[RowFailure] = []
-        limited: set[str] = set()
-        for lookup in lookups:
-            if host_of(lookup.url) in limited:
-                continue
-            try:
-                found = await self._look_up(visit, platform, lookup, merging)
-            except RowFailure as failure:
-                self.spider.note_answer(lookup.url, failure.reason, merging=merging)
-                if isinstance(failure, Verdict):
-                    return dict(failure.cells()), failure.reason in LASTING
-                if failure.reason == "rate_limited":
-                    limited.add(host_of(lookup.url))
-                failures.append(failure)
-            else:
-                self.spider.note_answer(lookup.url, "", merging=merging)
-                fields = ("status", "platform", "result", "account_id")
-                return {name: getattr(found, name) for name in fields}, True
+        # A host may bar one look-up and answer the next, or the other way round.
+        outcomes: dict[str, str] = {}
+        try:
+            for lookup in lookups:
+                host = host_of(lookup.url)
+                if outcomes.get(host) == "rate_limited":
+                    continue
+                try:
+                    if merging:
+                        self.spider.check_merging(host)
+                    found = await self._look_up(visit, platform, lookup, merging)
+                except Verdict as verdict:
+                    outcomes[host] = ""
+                    return dict(verdict.cells()), verdict.reason in LASTING
+                except RowFailure as failure:
+                    if failure.reason in BLOCKS or host not in outcomes:
+                        outcomes[host] = failure.reason
+                    failures.append(failure)
+                else:
+                    outcomes[host] = ""
+                    return {name: getattr(found, name) for name in KEPT_FIELDS}, True
+        finally:
+            for host, reason in outcomes.items():
+                self.spider.note_answer(host, reason, merging=merging)
         why = likeliest(failures)
         return dict(why.cells()), why.reason in LASTING
 
     async def _look_up(self, visit: Visit, platform: str, lookup: Lookup, merging: bool) -> Link:
         classifier = self.spider.classifier
-        if merging:
-            self.spider.check_merging(lookup.url)
         url, trail = lookup.url, Trail(visit)
         body = json.dumps(lookup.json).encode() if lookup.json else b""
         while True:

@@ -23,7 +23,6 @@ from trapper.run.tally import Tally
 from trapper.spiders.base import JobSpider
 from trapper.spiders.inputs import open_table, plan_rows
 from trapper.tables.reader import InputRow
-from trapper.urls import host_of
 
 BLOCKS_IN_A_ROW = 10
 # Cells for the accounting, under names that no column can have.
@@ -77,7 +76,7 @@ class LinksSpider(JobSpider[LinksOptions]):
     options_class = LinksOptions
     text_column = "result"
     custom_settings = {  # noqa: RUF012
-        "ITEM_PIPELINES": {
+        "ITEM_PIPELINES_BASE": {
             "trapper.pipelines.redirects.RedirectsPipeline": 100,
             "trapper.pipelines.accounts.AccountsPipeline": 200,
             "trapper.pipelines.rows.RowsPipeline": 900,
@@ -86,7 +85,7 @@ class LinksSpider(JobSpider[LinksOptions]):
 
     job: Job
     cache: Cache
-    classifier: Classifier  # for what servers send, which is neither tidied nor junk
+    classifier: Classifier  # for what servers send, which is never junk
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
@@ -98,7 +97,7 @@ class LinksSpider(JobSpider[LinksOptions]):
         if self.caller:
             self.job.keep_rows()
         self.tally = LinksTally(self.job)
-        self.classifier = Classifier(self.options.shortener, any_host=True)
+        self.classifier = Classifier(self.options.shortener, any_host=self.options.follow_all)
         table = open_table(self, free_text=True)
         self.job.check_table(table)
         if not self.options.offline:
@@ -133,23 +132,25 @@ class LinksSpider(JobSpider[LinksOptions]):
             key=task.key, visit=visit, link=self.classifier.read(task.key), job=self.job
         )
 
-    def note_answer(self, url: str, reason: str, *, merging: bool = False) -> None:
-        """After a run of blocks a host is asked no more. Walls on merges stop only the merges."""
+    def note_answer(self, host: str, reason: str, *, merging: bool = False) -> None:
+        """Call once for each link that a host was asked about, however many requests that took.
+
+        After a run of blocks the host is asked no more. Walls on merges stop only the merges.
+        """
+        key = host, merging
         if reason not in BLOCKS:
-            if self._blocks:
-                self._blocks.pop((host_of(url), merging), None)
+            self._blocks.pop(key, None)
             return
-        key = host, _ = host_of(url), merging
         self._blocks[key] += 1
         if self._blocks[key] >= BLOCKS_IN_A_ROW and key not in self._given_up:
             what = "was asked about accounts no more" if merging else "was asked no more"
-            detail = f"{host} refused {BLOCKS_IN_A_ROW} requests in a row, so it {what}"
+            detail = f"{host} refused {BLOCKS_IN_A_ROW} links in a row, so it {what}"
             self._given_up[key] = RowFailure(reason, detail)
             if not merging:  # also reaches the requests that are waiting for their turn
                 self.fetcher.hosts[host].refusal = self._given_up[key]
 
-    def check_merging(self, url: str) -> None:
-        if failure := self._given_up.get((host_of(url), True)):
+    def check_merging(self, host: str) -> None:
+        if failure := self._given_up.get((host, True)):
             raise RowFailure(failure.reason, failure.detail)
 
     async def conclude(self) -> None:

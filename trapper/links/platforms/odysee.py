@@ -14,9 +14,10 @@ from trapper.links.lookup import (
     value_at,
 )
 from trapper.links.platform import Account, Platform, Post, Reading, Site
+from trapper.links.tidy import tidy
 from trapper.links.url import Url
 
-CLAIM = re.compile(r"([^:#$*?&\s]+)(?:[:#]([0-9a-f]{1,40}))?")
+CLAIM = re.compile(r"([^:#$*?&%\s]+)(?:[:#]([0-9a-f]{1,40}))?")
 PROXY = "https://api.na-backend.odysee.com/api/v1/proxy"
 
 
@@ -41,7 +42,10 @@ def _channel(text: str, rest: list[str]) -> Account | None:
     if not match:
         return None
     video = CLAIM.match(rest[0].lower()) if rest else None
-    return Account(f"odysee.com/@{match[1]}", video[1] if video else "", match[2] or "")
+    name = f"odysee.com/@{match[1]}"
+    if tidy(name) != name:  # it ends in a mark, which would be taken for the sentence's
+        name = name[:-1] + "".join(f"%{byte:02X}" for byte in name[-1].encode())
+    return Account(name, video[1] if video else "", match[2] or "")
 
 
 def _video(text: str) -> Post | None:

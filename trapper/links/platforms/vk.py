@@ -12,8 +12,10 @@ RESERVED = names("""
     vkpay wall
 """)
 ITEM = re.compile(
-    r"(wall|videos?|clips?|photos?|albums?|audios?|docs?|topic|market|product|page|story|poll"
-    r"|podcasts?|note|audio_playlist|article)(-?)(\d+)(?:_(\d+)\w*)?(?:[/-].*)?",
+    r"(wall|videos?|clips?|photos?|albums?|audios?|docs?|topic|market|product"
+    # With a bare number these could be names, such as story24.
+    r"|(?:page|story|poll|podcasts?|note|audio_playlist|article)(?=-|\d+_))"
+    r"(-?)(\d+)(?:_(\d+)\w*)?(?:[/-].*)?",
     re.ASCII,
 )
 NUMBERED = re.compile(r"(id|club|public|event|board|-)(\d+)", re.ASCII)
@@ -22,7 +24,8 @@ NAME = re.compile(r"(?!(?:app|write)\d+(?:_|\Z))[a-z0-9_.]+[a-z0-9_](?<!\.php)(?
 
 def read_url(url: Url) -> Reading:
     if url.words in (["away.php"], ["away"]):
-        return Wrapped(url.param("to"))
+        target = url.param("to")  # in UTF-8, or in the code page that VK's own pages have
+        return Wrapped(url.param("to", "cp1251") if "\ufffd" in target else target)
     if url.sub not in ("", "m", "new", "0"):
         return Site()
     # An item that is open over a page is what was shared, whoever owns the page.

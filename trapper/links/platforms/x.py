@@ -75,7 +75,7 @@ def lookups(post: Post, url: Url) -> list[Lookup]:
         return []
     query = f"id={post.id}&token={syndication_token(post.id)}"
     return [
-        oembed("https://publish.x.com/oembed", f"https://x.com/i/status/{post.id}"),
+        oembed("https://publish.x.com/oembed", f"https://twitter.com/i/status/{post.id}"),
         Lookup(f"https://cdn.syndication.twimg.com/tweet-result?{query}", read_syndication),
     ]
 
