@@ -1,9 +1,10 @@
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.support.stores import check_entry, commit, save
+from tests.support.stores import check_entry, commit, day, save, version_entry
+from trapper import extract_page
 from trapper.errors import UsageError
 from trapper.reports.diff.comparison import compare
 from trapper.reports.diff.pages import write_diffs
@@ -220,3 +221,42 @@ def test_someone_elses_index_is_refused_before_anything_is_written(store, tmp_pa
     with pytest.raises(UsageError, match=r"index\.html was not written by"):
         write_diffs(store, None, tmp_path / "site")
     assert [path.read_text() for path in (tmp_path / "site").iterdir()] == ["My home page"]
+
+
+@pytest.mark.parametrize(
+    ("targets", "expected"),
+    [
+        ("no yes yes", ["-yes for", "-no against", "+no for", "+yes against"]),
+        ("yes no no", ["-yes again", "+no again"]),
+        ("yes no new", ["-yes again", "+new again"]),
+        ("yes?utm_source=mail no yes", []),
+    ],
+)
+def test_a_link_that_leads_elsewhere_is_named_by_its_words(store, targets, expected):
+    markup = '<p><a href="/{}">for</a> <a href="/{}"><b>against</b></a> <a href="/{}">again</a>'
+    for number, paths in enumerate(("yes no yes", targets), 1):
+        page = extract_page(markup.format(*paths.split()), URL)
+        entry = version_entry(URL, page.text, number, links=page.links)
+        entry.files["snippet.html"] = page.snippet.encode()
+        commit(store, entry)
+    comparison = compare(store, URL)
+    links = comparison.steps[0].links
+    assert [f"{'-+'[r.added]}{r.url.rpartition('/')[2]} {r.label}" for r in links] == expected
+    assert all(f'{link.url} on "{link.label}"' in str(comparison) for link in links)
+
+
+def test_nothing_is_claimed_of_the_time_after_the_last_check(store):
+    save(store, URL, "Text.")
+    commit(store, check_entry(URL, "unchanged", day(10), version=1))
+    commit(store, check_entry(URL, "failed", day(20), version=1))
+    assert compare(store, URL, since="2026-01-10").summary == (
+        "No change by the site since 10 Jan 2026"
+    )
+    assert compare(store, URL, since="2026-01-11").summary == (
+        "Not known: the page was last seen on 10 Jan 2026"
+    )
+
+
+def test_a_cut_off_with_a_zone_is_not_put_later_than_it_is(store):
+    save(store, URL, "One.", "Two.")
+    assert compare(store, URL, since=datetime.fromisoformat("2026-01-03T00:30+13:00")).changed

@@ -4,6 +4,7 @@ import os
 import pickle
 import random
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -199,6 +200,24 @@ def test_a_server_that_stops_in_mid_run(remote, request, name, said):
         assert [record.version for _, record, _ in store.records()] == [1] * 8
         assert [run.status for run in store.runs()] == ["done", "cut short"]
         assert list(verify(store)) == []
+
+
+def test_a_frozen_postgresql_ends_the_run_but_a_slow_one_does_not(remote, postgres, monkeypatch):
+    monkeypatch.setattr("trapper.store.postgres.LONGEST_SILENCE", 0.1)
+    with Store.open(remote.location, f"{remote.catalog}?connect_timeout=2", create=True) as store:
+        database = store.catalog.database
+        assert database.rows("SELECT 1 FROM pg_sleep(0.5)") == [(1,)]
+        with pytest.raises(TrapperError, match="stopped answering"), database.transaction():
+            sql = "SELECT pid FROM pg_stat_activity WHERE application_name = 'trapper'"
+            processes = [postgres.process.pid, *(row[0] for row in database.rows(sql))]
+            try:
+                for pid in processes:
+                    os.kill(pid, signal.SIGSTOP)
+                database.write("DELETE FROM runs WHERE id = ?", [["a"], ["b"]])
+            finally:
+                for pid in processes:
+                    os.kill(pid, signal.SIGCONT)
+        assert store.state(A) is None
 
 
 def test_a_writer_that_lost_its_lock_writes_nothing(remote, postgres):

@@ -76,8 +76,8 @@ class Archive:
 
         with self._open() as store:
             state = _state(store, url)
-            number = state.version if version is None else version
-            if not 1 <= number <= state.version:
+            number = state.newest if version is None else version
+            if not 1 <= number <= state.newest:
                 raise UsageError(f"{state.source.url} has no version {number or 'yet'}")
             return saved_text(store, store.record(state.source.url, number))
 

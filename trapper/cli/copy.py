@@ -1,7 +1,8 @@
 import click
 
-from trapper.cli.telling import plural, tell
+from trapper.cli.telling import tell
 from trapper.store.store import Store
+from trapper.terminal import counted
 from trapper.tracking.moving import copy_to, in_s3
 
 
@@ -23,4 +24,4 @@ def command(source: str, target: str, catalog: str) -> None:
     with Store.open(source, catalog if in_s3(source) else "") as opened:
         copied = copy_to(opened, target, target_catalog)
     there = f"; {copied.skipped:,} were there already" if copied.skipped else ""
-    tell(f"Copied {plural(copied.files, 'file')} ({copied.size / 1e6:,.1f} MB){there}.")
+    tell(f"Copied {counted(copied.files, 'file')} ({copied.size / 1e6:,.1f} MB){there}.")

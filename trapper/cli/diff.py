@@ -7,14 +7,20 @@ from collections import Counter
 import click
 
 from trapper.cli.store_options import store_options
+from trapper.cli.telling import SOME_FAILED, not_replaced, show, tally, tell
 from trapper.errors import UsageError
 from trapper.reports.diff.comparison import Comparison, cut_off
-from trapper.reports.diff.pages import DEFAULT_FOLDER, STATES, compare_all, write_diffs
+from trapper.reports.diff.pages import (
+    DEFAULT_FOLDER,
+    STATES,
+    compare_all,
+    has_cut_offs,
+    write_diffs,
+)
 from trapper.reports.diff.plain import as_text
-from trapper.reports.rendering import counted
 from trapper.store.store import Store
 from trapper.tables.reader import read_inputs
-from trapper.terminal import printable
+from trapper.terminal import counted
 from trapper.tracking.places import keep_out_of
 
 
@@ -53,30 +59,34 @@ def command(
     day = cut_off(since, versions)
     one_url = len(inputs) == 1 and inputs[0] != "-" and not os.path.exists(inputs[0])
 
-    def show(comparison: Comparison) -> None:
+    def print_diff(comparison: Comparison) -> None:
         if one_url or (terminal and (comparison.changed or versions)):
             # click drops the colours unless it is writing to a terminal.
-            click.echo(as_text(comparison, colour=not os.environ.get("NO_COLOR")) + "\n")
+            show(as_text(comparison, colour=not os.environ.get("NO_COLOR")) + "\n")
 
     with Store.open(store, catalog) as opened:
         table = read_inputs(inputs, column=column) if inputs else None
+        if table and table.columns and not (day or versions or has_cut_offs(table)):
+            tell("No column is named yyyy, so each URL is compared from its first version.")
         rows, left_alone, ending = [], [], ""
         if terminal:
             for row, comparison in compare_all(opened, table, day, versions):
                 rows.append(row)
                 if comparison:
-                    show(comparison)
+                    print_diff(comparison)
         else:
             folder = os.path.expanduser(output or DEFAULT_FOLDER)
             keep_out_of(opened, folder)
-            diffs = write_diffs(opened, table, folder, since=day, versions=versions, watch=show)
+            diffs = write_diffs(
+                opened, table, folder, since=day, versions=versions, watch=print_diff
+            )
             rows, left_alone, ending = diffs.rows, diffs.left_alone, f" Open {diffs.index}"
 
     problems = [row.facts for row in rows if row.state == "failed"]
-    problems += [f"{name} has been edited, so it was not replaced" for name in left_alone]
+    problems += not_replaced(left_alone)
     counts = Counter(row.state for row in rows)
-    tally = ", ".join(f"{counts[state]:,} {state}" for state in STATES if counts[state])
-    for line in (*problems, f"{counted(len(rows), 'URL')}{': ' * bool(rows)}{tally}.{ending}"):
-        click.echo(printable(line), err=True)
-    if problems:
-        sys.exit(3)
+    states = tally({state: counts[state] for state in STATES})
+    for line in (*problems, f"{counted(len(rows), 'URL')}{': ' * bool(rows)}{states}.{ending}"):
+        tell(line)
+    if problems or opened.damaged:
+        sys.exit(SOME_FAILED)

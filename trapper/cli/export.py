@@ -4,10 +4,11 @@ import sys
 import click
 
 from trapper.cli.store_options import store_options
-from trapper.cli.telling import SOME_FAILED, plural, tell
+from trapper.cli.telling import SOME_FAILED, tell
 from trapper.errors import UsageError
 from trapper.reports.export import export
 from trapper.store.store import Store
+from trapper.terminal import counted
 
 
 @click.command("export")
@@ -39,6 +40,6 @@ def command(
         )
     for path in done.damage:
         tell(f"Left out, because it is missing or damaged: {path}")
-    tell(f"Exported {plural(done.versions, 'version')}.")
+    tell(f"Exported {counted(done.versions, 'version')}.")
     if done.damage:
         sys.exit(SOME_FAILED)

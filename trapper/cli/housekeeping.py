@@ -1,10 +1,10 @@
 import click
 
 from trapper.cli.store_options import store_options
-from trapper.cli.telling import plural, show, tell
+from trapper.cli.telling import show, tell
 from trapper.store.housekeeping import housekeeping
 from trapper.store.store import Store
-from trapper.terminal import printable
+from trapper.terminal import counted, printable
 
 
 @click.command("housekeeping")
@@ -20,5 +20,5 @@ def command(dry_run: bool, rebuild_index: bool, store: str, catalog: str) -> Non
     if rebuild_index:
         tell("Would rebuild the index." if dry_run else "Rebuilt the index.")
     if tidied.left:
-        tell(f"Left {plural(len(tidied.left), 'file')} that a running job may be about to use.")
-    tell(f"{'Would move' if dry_run else 'Moved'} {plural(len(tidied.moved), 'file')}.")
+        tell(f"Left {counted(len(tidied.left), 'file')} that a running job may be about to use.")
+    tell(f"{'Would move' if dry_run else 'Moved'} {counted(len(tidied.moved), 'file')}.")

@@ -2,7 +2,9 @@
 
 import click
 
+from trapper.cli.telling import tell
 from trapper.tables.merge import merge_outputs
+from trapper.terminal import counted
 
 
 @click.command("merge")
@@ -15,5 +17,4 @@ from trapper.tables.merge import merge_outputs
 )
 def command(files: tuple[str, ...], output: str | None) -> None:
     """Join the outputs of the shards of a links or meta job, in the order of its input."""
-    count = merge_outputs(files, output)
-    click.echo(f"Joined {count:,} row{'s' * (count != 1)}.", err=True)
+    tell(f"Joined {counted(merge_outputs(files, output), 'row')}.")

@@ -6,10 +6,10 @@ import sys
 import click
 
 from trapper.cli.store_options import store_options
-from trapper.reports.rendering import counted
+from trapper.cli.telling import SOME_FAILED, not_replaced, tell
 from trapper.reports.site.build import DEFAULT_FOLDER, write_site
 from trapper.store.store import Store
-from trapper.terminal import printable
+from trapper.terminal import counted
 from trapper.tracking.places import keep_out_of
 
 
@@ -28,11 +28,10 @@ def command(output: str | None, base_url: str, store: str, catalog: str) -> None
     with Store.open(store, catalog) as opened:
         keep_out_of(opened, folder)
         site = write_site(opened, folder, base_url=base_url)
-    problems = [f"{name} has been edited, so it was not replaced" for name in site.left_alone]
-    problems += site.damage
+    problems = not_replaced(site.left_alone) + site.damage
     totals = {"source": site.sources, "version": site.versions, "change": site.changes}
     tally = ", ".join(counted(number, noun) for noun, number in totals.items())
     for line in (*problems, f"{tally}. Open {site.index}"):
-        click.echo(printable(line), err=True)
+        tell(line)
     if problems:
-        sys.exit(3)
+        sys.exit(SOME_FAILED)

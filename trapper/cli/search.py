@@ -3,10 +3,11 @@ import os
 import click
 
 from trapper.cli.store_options import store_options
-from trapper.cli.telling import plural, show, tell
+from trapper.cli.telling import show, tell
 from trapper.reports.found import COLUMNS, hit_row, hit_text, search
 from trapper.store.store import Store
 from trapper.tables.writer import check_output, open_writer
+from trapper.terminal import counted
 from trapper.tracking.places import keep_out_of
 
 SHOWN = 20
@@ -64,4 +65,4 @@ def command(
         for hit in hits:
             show(hit_text(hit, stress))
     more = " There are more: --limit 0 gives them all." if len(found) > len(hits) else ""
-    tell(f"{plural(len(hits), 'result')}.{more}")
+    tell(f"{counted(len(hits), 'result')}.{more}")

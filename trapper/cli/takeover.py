@@ -5,9 +5,10 @@ from collections import Counter
 import click
 
 from trapper.cli.store_options import store_options
-from trapper.cli.telling import SOME_FAILED, plural, tally, tell
+from trapper.cli.telling import SOME_FAILED, tally, tell
 from trapper.errors import UsageError
 from trapper.tables.writer import check_output, open_writer
+from trapper.terminal import counted
 from trapper.tracking.places import is_within
 from trapper.tracking.takeover import Imported, take_over
 
@@ -43,7 +44,7 @@ def command(
     for row in problems:
         tell(f"{row.record}: {row.detail}")
     counts = Counter(row.outcome.replace("_", " ") for row in rows)
-    urls = plural(len({row.url for row in rows if row.url}), "URL")
-    tell(f"{plural(len(rows), 'record')} of {urls}: {tally(counts)}.")
+    urls = counted(len({row.url for row in rows if row.url}), "URL")
+    tell(f"{counted(len(rows), 'record')} of {urls}: {tally(counts)}.")
     if problems:
         sys.exit(SOME_FAILED)

@@ -26,5 +26,5 @@ def tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def not_replaced(names: list[str]) -> list[str]:
+    return [f"{name} has been edited, so it was not replaced" for name in names]

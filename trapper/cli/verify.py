@@ -3,10 +3,10 @@ import sys
 import click
 
 from trapper.cli.store_options import store_options
-from trapper.cli.telling import SOME_FAILED, plural, show, tell
+from trapper.cli.telling import SOME_FAILED, show, tell
 from trapper.store.store import Store
 from trapper.store.verify import Tally, verify
-from trapper.terminal import printable
+from trapper.terminal import counted, printable
 
 
 @click.command("verify")
@@ -18,10 +18,10 @@ def command(store: str, catalog: str) -> None:
         for problem in verify(opened, checked):
             show(printable(str(problem)))
             problems += 1
-    verdict = plural(problems, "problem") if problems else "all whole"
+    verdict = counted(problems, "problem") if problems else "all whole"
     tell(
-        f"Checked {plural(checked.sources, 'source')}, {plural(checked.versions, 'version')} and "
-        f"{plural(checked.images, 'image')}: {verdict}."
+        f"Checked {counted(checked.sources, 'source')}, {counted(checked.versions, 'version')} and "
+        f"{counted(checked.images, 'image')}: {verdict}."
     )
     if problems:
         sys.exit(SOME_FAILED)

@@ -12,9 +12,9 @@ from urllib.parse import unquote
 from trapper.errors import UsageError
 from trapper.extract.snippet import show_images
 from trapper.reports.delivery import MANIFEST, Delivered, Delivery, folders_for
-from trapper.reports.export import images_of, raw_name, version_file, whole_file
 from trapper.reports.page_folder import image_name
 from trapper.reports.pictures import inert_picture
+from trapper.reports.saved import image_file, images_of, raw_name, saved_snippet, version_file
 from trapper.store import layout
 from trapper.store.errors import DamagedFile
 from trapper.store.identity import key_parts, without_credentials
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 DEFAULT_FOLDER = "delivery"
 NO_COLLECTION = "uncollected"
-SNIPPET = "snippet.html"
 KEPT = "has been edited, so it was left alone"
 
 
@@ -68,7 +67,7 @@ def collect(
     results: list[Collected] = []
     wanted: defaultdict[str, dict[str, SourceState]] = defaultdict(dict)
     for url, names, state in _requests(store, table, collection):
-        if state and state.version:
+        if state and state.newest:
             for name in names or state.source.collections or [NO_COLLECTION]:
                 wanted[name][state.folder] = state
         elif state:
@@ -97,6 +96,7 @@ def _requests(
         for state in store.states(collection=collection):
             yield state.source.url, default, state
         return
+    table = table.headed("collection")
     column = table.column("collection", "collections")
     for row in table:
         if row.value:
@@ -123,7 +123,7 @@ def _deliver(
 ) -> Iterator[Collected]:
     url = state.source.url
     try:
-        record = store.record(url, state.version)
+        record = store.record(url, state.newest)
         for name, content, cited in _files(store, state, record, choices):
             result = delivery.put(name, content, _citation(url, record) if cited else None)
             if cited or result == "withheld":
@@ -143,16 +143,14 @@ def _files(
     if choices.raw or record.no_text or not text:
         raw = raw_name(record)
         yield f"{stem}.{raw}", version_file(store, record, raw), True
-    if choices.snippet and SNIPPET in record.files:
+    if choices.snippet and layout.SNIPPET in record.files:
         shown = {}
         for image in images_of(state.source, record):
-            if name := image.filename:
-                content = whole_file(store, name, layout.media_hash(name))
-                if picture := inert_picture(name, content):
-                    shown[image.url] = image_name(name)
-                    yield shown[image.url], picture.content, False
-        snippet = version_file(store, record, SNIPPET).decode(errors="replace")
-        yield f"{stem}.html", show_images(snippet, shown).encode(), True
+            name = image.filename
+            if name and (picture := inert_picture(name, image_file(store, name))):
+                shown[image.url] = image_name(name)
+                yield shown[image.url], picture.content, False
+        yield f"{stem}.html", show_images(saved_snippet(store, record), shown).encode(), True
 
 
 def _stem(state: SourceState) -> str:

@@ -1,12 +1,12 @@
 """The store's records as rows: one for each version."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from trapper.errors import UsageError
+from trapper.reports.saved import images_of, raw_name
 from trapper.store import layout
-from trapper.store.errors import DamagedFile
-from trapper.store.records import Record, SavedImage, Source
+from trapper.store.records import Record, Source
 from trapper.store.store import Store
 from trapper.tables.writer import SUFFIXES, check_output, check_place, open_writer
 from trapper.tracking.places import keep_out_of, require_collection
@@ -62,32 +62,6 @@ def export_rows(
         yield version_row(source, record, current)
 
 
-def raw_name(record: Record) -> str:
-    return next((name for name in record.files if name.startswith("raw.")), "")
-
-
-def whole_file(store: Store, path: str, promised_hash: str | None) -> bytes:
-    """Raises DamagedFile: what is handed on as evidence must be what was saved."""
-    content = store.read(path)
-    if layout.file_hash(content) != promised_hash:
-        raise DamagedFile(path, "not as it was saved")
-    return content
-
-
-def version_file(store: Store, record: Record, name: str) -> bytes:
-    return whole_file(store, store.path(record.url, record.version, name), record.files.get(name))
-
-
-def images_of(source: Source, record: Record) -> list[SavedImage]:
-    """A record never changes, so an image that a later run saved is noted with the source."""
-    return [
-        replace(image, filename=late, reason="")
-        if not image.filename and (late := source.late_images.get(image.url))
-        else image
-        for image in record.images
-    ]
-
-
 def version_row(source: Source, record: Record, current: bool) -> dict[str, object]:
     """Its keys are `COLUMNS`, in that order."""
     folder = f"{layout.source_folder(source.url)}/{record.version}"
@@ -112,9 +86,9 @@ def version_row(source: Source, record: Record, current: bool) -> dict[str, obje
         "text_hash": record.content_hash,
         "raw_hash": record.files.get(raw, ""),
         "filename_full": path(raw),
-        "filename_snippet": path("snippet.html"),
+        "filename_snippet": path(layout.SNIPPET),
         "filename_text": path(layout.TEXT),
-        "filename_rendered": path("rendered.html"),
+        "filename_rendered": path(layout.RENDERED),
         "filename_record": f"{folder}/{layout.RECORD}",
         "images": [{"url": i.url, "filename": i.filename} for i in images_of(source, record)],
         "opening": scope.opening,

@@ -12,8 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from trapper.errors import UsageError
+from trapper.tables.atomic import DRAFT, replacing
 
-DRAFT = ".trapper-draft"
 DIGEST_LENGTH = 32
 SEAL = re.compile(rb"\n(?:<!--|/\*) trapper (\w+) (\w*):(\w{32}) (?:-->|\*/)\n\Z")
 MAX_SEAL = 120  # bytes
@@ -93,17 +93,11 @@ class PageFolder:
                 self.left_alone.append(name)
                 return
         # Not synced: there are tens of thousands, and the next run can make them again.
-        draft = f"{self.path}/{DRAFT}-{os.getpid()}"
-        try:
-            with open(draft, "wb") as file:
-                file.write(content)
-            os.replace(draft, f"{self.path}/{name}")
-        except BaseException:
-            Path(draft).unlink(missing_ok=True)
-            raise
+        with replacing(f"{self.path}/{name}", sync=False) as file:
+            file.write(content)
 
     def _is_ours(self, name: str) -> bool:
-        if re.fullmatch(rf"{re.escape(DRAFT)}-\d+", name):
+        if DRAFT.fullmatch(name.rpartition("/")[2]):  # left by a run that was killed
             return True
         if image := IMAGE_NAME.fullmatch(name):
             return digest(self._read(name)) == image[1]

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import re
-from datetime import date
 from functools import cache
 from importlib.resources import files
 from itertools import chain
@@ -11,11 +10,11 @@ from itertools import chain
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
+from trapper.reports.times import day, moment
+from trapper.terminal import counted
 from trapper.version import VERSION
 
 TEMPLATES = files("trapper.reports") / "templates"
-# Not strftime's, which follow the locale.
-MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 # Characters that XML forbids, that UTF-8 cannot hold, or that reverse the text after them.
 UNSHOWABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff\u202d\u202e]")
 
@@ -37,19 +36,6 @@ def design() -> str:
     """Changes whenever the same records could give other pages."""
     templates = sorted(entry.name for entry in TEMPLATES.iterdir() if entry.is_file())
     return hashlib.sha256("".join([VERSION, *map(asset, templates)]).encode()).hexdigest()
-
-
-def day(time: str | date) -> str:
-    year, month, number = str(time)[:10].split("-")
-    return f"{int(number)} {MONTHS[int(month) - 1]} {year}"
-
-
-def moment(time: str) -> str:
-    return f"{day(time)}, {time[11:16]} UTC"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def paragraphs(lines: list[str]) -> list[str]:

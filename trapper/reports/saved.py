@@ -1,11 +1,12 @@
-"""What the diffs and the site both need to know of a source."""
+"""What the reports need to know of a source, and its files checked against their hashes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from trapper.reports.rendering import day
+from trapper.reports.times import day
 from trapper.store import layout
 from trapper.store.errors import DamagedFile
-from trapper.store.records import Record, SourceState
+from trapper.store.records import Record, SavedImage, Source, SourceState
 from trapper.store.store import Store
 from trapper.store.text_file import clean_text
 
@@ -20,6 +21,12 @@ class Listed:
     title: str = ""
     page: str = ""  # relative to the index
     collections: list[str] = field(default_factory=list)
+
+
+class SavedVersion(NamedTuple):
+    record: Record
+    text: str
+    snippet: str
 
 
 def page_stem(state: SourceState) -> str:
@@ -42,26 +49,47 @@ def trouble(state: SourceState) -> tuple[str, str]:
     return name, f"{why} ({run}{day(check.at)})"
 
 
-def read_saved(store: Store, record: Record, name: str) -> str:
-    """Raises DamagedFile unless the file is as it was saved: damage must not pass for an edit."""
-    if name not in record.files:
-        return ""
-    path = store.path(record.url, record.version, name)
-    return _whole(store, path, record.files[name]).decode(errors="replace")
+def raw_name(record: Record) -> str:
+    return next((name for name in record.files if name.startswith("raw.")), "")
+
+
+def images_of(source: Source, record: Record) -> list[SavedImage]:
+    """A record never changes, so an image that a later run saved is noted with the source."""
+    return [
+        replace(image, filename=late, reason="")
+        if not image.filename and (late := source.late_images.get(image.url))
+        else image
+        for image in record.images
+    ]
+
+
+def version_file(store: Store, record: Record, name: str) -> bytes:
+    return _whole(store, store.path(record.url, record.version, name), record.files.get(name))
+
+
+def image_file(store: Store, filename: str) -> bytes:
+    return _whole(store, filename, layout.media_hash(filename))
 
 
 def saved_text(store: Store, record: Record) -> str:
-    return clean_text(read_saved(store, record, layout.TEXT))
+    return clean_text(_text_file(store, record, layout.TEXT))
 
 
-def saved_image(store: Store, filename: str) -> bytes | None:
-    try:
-        return _whole(store, filename, layout.media_hash(filename))
-    except DamagedFile:
-        return None
+def saved_snippet(store: Store, record: Record) -> str:
+    return _text_file(store, record, layout.SNIPPET)
+
+
+def read_version(store: Store, record: Record) -> SavedVersion:
+    return SavedVersion(record, saved_text(store, record), saved_snippet(store, record))
+
+
+def _text_file(store: Store, record: Record, name: str) -> str:
+    content = version_file(store, record, name) if name in record.files else b""
+    return content.decode(errors="replace")
 
 
 def _whole(store: Store, path: str, promised_hash: str | None) -> bytes:
+    """Raises DamagedFile: damage must not pass for an edit, nor be handed on as evidence."""
     content = store.read(path)
     if layout.file_hash(content) != promised_hash:
         raise DamagedFile(path, "not as it was saved")

@@ -15,10 +15,12 @@ from w3lib.url import safe_url_string
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from trapper.reports.export import Exported, images_of, raw_name, version_file, whole_file
-from trapper.store import clock, codec, layout
+from trapper.reports.export import Exported
+from trapper.reports.saved import image_file, images_of, raw_name, version_file
+from trapper.store import clock, codec
 from trapper.store.errors import DamagedFile
 from trapper.store.identity import without_credentials
+from trapper.store.layout import RENDERED
 from trapper.store.records import Record, SavedImage, Source
 from trapper.store.store import Store
 from trapper.tables.atomic import replacing
@@ -26,7 +28,6 @@ from trapper.version import VERSION
 
 Headers = list[tuple[str, str]]
 
-RENDERED = "rendered.html"
 # A saved body is whole and decoded, so these would mislead a reader under their own names.
 WIRE_HEADERS = ("content-encoding", "transfer-encoding", "content-length")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -58,9 +59,7 @@ class _Warc:
         self._writer = WARCWriter(self._buffer, gzip=False, warc_version="1.1")
         self._last_fetch: tuple[str, str] | None = None
         self._page_id = ""
-        self._images: dict[
-            tuple[str, str], tuple[str, str]
-        ] = {}  # where each body is: digest, time
+        self._images: dict[tuple[str, str], tuple[str, str]] = {}  # URL, file: digest, time
         about = self._writer.create_warcinfo_record("", _ABOUT)
         for run in store.runs(1):  # dated as the store is, so that two exports have one hash
             for name, value in _fields("warcinfo", run.started or clock.now()).items():
@@ -111,7 +110,7 @@ class _Warc:
             self._write(self._writer.create_revisit_record(url, digest, url, first, http, fields))
             return
         try:
-            body = whole_file(self._store, image.filename, layout.media_hash(image.filename))
+            body = image_file(self._store, image.filename)
         except DamagedFile as error:
             self.damage[error.path] = None
             return

@@ -1,6 +1,6 @@
 """Additions to the index. Each can be applied twice, so a commit and a rebuild may overlap."""
 
-from trapper.store import codec
+from trapper.store import codec, layout
 from trapper.store.database import Database, Row
 from trapper.store.identity import digest
 from trapper.store.records import Check, Record, Source
@@ -50,7 +50,7 @@ class Changes:
             "kind": record.kind,
             "first_saved": record.first_saved,
             "accessed_on": accessed_on,
-            "rendered": "rendered.html" in record.files,
+            "rendered": layout.RENDERED in record.files,
             "missing_images": [image.url for image in record.images if not image.filename],
         }
         self._rows[_CURRENT].append((record.version, json_text(summary), folder, record.version))

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, is_dataclass
+from datetime import datetime
 from functools import cache
 from types import UnionType
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
@@ -15,6 +16,7 @@ from trapper.store.records import Record
 T = TypeVar("T")
 
 _CHECKSUM = b',\n  "checksum": "'
+_TIMES = ("added_on", "at")  # those of files that have no checksum
 
 
 def dump(value: object, *, pretty: bool = False) -> bytes:
@@ -84,6 +86,7 @@ def _reader(hint: Any) -> Callable[[Any], Any]:
 def _dataclass_reader(kind: type) -> Callable[[Any], Any]:
     hints = get_type_hints(kind)
     readers = {name: _reader(hint) for name, hint in hints.items()}
+    times = [name for name in _TIMES if name in hints]
 
     def read(fields: dict[str, Any]) -> Any:
         for name, value in list(fields.items()):
@@ -91,6 +94,8 @@ def _dataclass_reader(kind: type) -> Callable[[Any], Any]:
                 del fields[name]
             elif type(value) is not hints[name]:
                 fields[name] = readers[name](value)
+        for name in times:
+            datetime.fromisoformat(fields.get(name, ""))
         return kind(**fields)
 
     return read

@@ -40,10 +40,6 @@ def source_key(url: str) -> str:
     return "".join(key_parts(url))
 
 
-def host_of(url: str) -> str:
-    return key_parts(url)[1].strip("[]")
-
-
 def digest(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()
 

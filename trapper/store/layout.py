@@ -22,6 +22,8 @@ COPYING = ".copying"  # there while a copy into the store is unfinished
 SOURCE = "source.json"
 RECORD = "record.json"
 TEXT = "text.txt"
+SNIPPET = "snippet.html"
+RENDERED = "rendered.html"
 CAPTURES = "captures"
 
 _NOT_IN_SLUG = re.compile(r"[^A-Za-z0-9]+")

@@ -3,7 +3,7 @@
 import gzip
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import TypeVar
@@ -51,6 +51,12 @@ def recorded_versions(names: list[str]) -> list[int]:
     return sorted(number for number in numbers if number)
 
 
+def numbers_up_to(highest: int, present: Collection[int]) -> list[int]:
+    """Versions count from 1, so a gap is a loss. A wild number, such as a date, promises none."""
+    highest = max([highest, *present])
+    return list(range(1, highest + 1)) if highest < len(present) + 1000 else sorted(present)
+
+
 def _parse(kind: type[T], path: str, content: bytes) -> T:
     try:
         return codec.load(kind, content)
@@ -67,16 +73,15 @@ def read_source(files: Files, folder: str) -> Source:
 
 
 def read_record(files: Files, folder: str, version: int) -> Record:
-    return parse_record(folder, version, files.require(layout.record_path(folder, version)))
-
-
-def parse_record(folder: str, version: int, content: bytes) -> Record:
     path = layout.record_path(folder, version)
+    content = files.require(path)
     record = _parse(Record, path, content)
     if record.version != version or layout.source_folder(record.url) != folder:
         raise DamagedFile(path, "damaged (it names another URL or version)")
     if not all(map(layout.is_payload_name, record.files)):
         raise DamagedFile(path, "damaged (it names a file that no version can have)")
+    if not codec.checksum_holds(content):
+        raise DamagedFile(path, "damaged (it has changed since it was written)")
     return record
 
 

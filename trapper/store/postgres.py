@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from threading import RLock
 from time import monotonic, sleep
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import psycopg
 from psycopg import errors
+from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
 
 from trapper.errors import TrapperError, UsageError
@@ -16,8 +17,9 @@ from trapper.store.database import SCHEMA_VERSION, TABLE_NAMES, TABLES, Database
 from trapper.store.errors import DamagedIndex, StoreUnwritable
 from trapper.store.identity import digest
 
-Connection = psycopg.Connection[tuple[Any, ...]]
+T = TypeVar("T")
 
+LONGEST_SILENCE = 20  # seconds, before the server is asked whether it is there
 _TEXT = 'TEXT COLLATE "C"'
 # PostgreSQL's text search forgets word order past 16,383 words, so phrases are sought in `words`.
 _SCHEMA = [
@@ -27,6 +29,8 @@ _SCHEMA = [
         words {_TEXT} NOT NULL, terms TEXT[] COLLATE "C" NOT NULL,
         PRIMARY KEY (folder, version))""",
     "CREATE INDEX ON versions USING gin (terms)",
+    # In the order of a search's results, so that one for a common phrase can stop early.
+    "CREATE INDEX ON versions (accessed_on DESC, folder, version DESC)",
 ]
 _LONGEST_TERM = 100  # characters; an index entry must fit in a third of a page
 # Either side notices within about 30 seconds that the other's machine has gone.
@@ -51,6 +55,40 @@ _DAMAGED = (
 _UNWRITABLE = (errors.ReadOnlySqlTransaction, errors.InsufficientPrivilege, errors.DiskFull)
 
 
+class Connection(psycopg.Connection[tuple[Any, ...]]):
+    """Gives up on a frozen server, whose machine still answers keepalives.
+
+    A rebuild may rightly take hours, so the test is whether the server takes a new connection.
+    """
+
+    settings: dict[str, Any]
+
+    def wait(self, gen: PQGen[T], *arguments: Any, **keywords: Any) -> T:
+        return super().wait(self._watched(gen), *arguments, **keywords)
+
+    def _watched(self, steps: PQGen[T]) -> PQGen[T]:
+        try:
+            waiting_for, heard = next(steps), monotonic()
+            while True:
+                if ready := (yield waiting_for):
+                    heard = monotonic()
+                elif monotonic() - heard > LONGEST_SILENCE:
+                    self._require_answer()
+                    heard = monotonic()
+                waiting_for = steps.send(ready)
+        except StopIteration as done:
+            return cast(T, done.value)
+
+    def _require_answer(self) -> None:
+        try:
+            psycopg.connect(**self.settings).close()
+        except errors.ConnectionTimeout:
+            self.pgconn.finish()
+            raise psycopg.OperationalError("the server has stopped answering") from None
+        except psycopg.OperationalError:
+            pass  # a refusal, such as "too many clients", is an answer
+
+
 class PostgresDatabase(Database):
     def __init__(self, url: str, store_id: str) -> None:
         url = re.sub(r"^\w+\+\w+://", "postgresql://", url)
@@ -73,7 +111,8 @@ class PostgresDatabase(Database):
         self._writer: Connection | None = None
 
     def connect(self) -> Connection:
-        connection = psycopg.connect(autocommit=True, **self._settings)
+        connection = Connection.connect(autocommit=True, **self._settings)
+        connection.settings = self._settings
         connection.execute(f"SET search_path = {self._schema}; SET jit = off; {_SERVER}")
         return connection
 
@@ -170,9 +209,8 @@ class AdvisoryLocks(Locks):
         deadline, key = monotonic() + wait, self._database.lock_key(name)
         with self._database.explained():
             connection = self._database.connect()
-            while connection.execute("SELECT pg_try_advisory_lock(%s)", [key]).fetchall() != [
-                (True,)
-            ]:
+            sql = "SELECT pg_try_advisory_lock(%s)"
+            while connection.execute(sql, [key]).fetchall() != [(True,)]:
                 if monotonic() >= deadline:
                     connection.close()
                     return None

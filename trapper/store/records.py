@@ -141,6 +141,11 @@ class SourceState:
     rendered: bool = False  # it has a rendered.html
     missing_images: list[str] = field(default_factory=list)
 
+    @property
+    def newest(self) -> int:
+        """Above `version` when the record of the version that the last check saw is lost."""
+        return max(self.version, (self.last_check and self.last_check.version) or 0)
+
 
 @dataclass(slots=True)
 class Run:
@@ -153,6 +158,7 @@ class Run:
     ended: str = ""
     status: str = "running"  # then what the job said, or "cut short"
     summary: dict[str, Any] = field(default_factory=dict)
+    checks: int = 0  # how many it had logged when it finished
 
     @property
     def counts(self) -> dict[str, int]:

@@ -115,8 +115,8 @@ class Store:
             wanted = [
                 (state, number)
                 for state in batch
-                for number in numbers[state.folder]
-                if number == state.version or (number < state.version and not current_only)
+                for number in pages.numbers_up_to(state.newest, numbers[state.folder])
+                if (state.version if current_only else 1) <= number <= state.newest
             ]
             for (state, number), record in zip(
                 wanted, self.files.each(self._record_if_whole, wanted), strict=True

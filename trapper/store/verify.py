@@ -91,8 +91,9 @@ def _is_indexed(store: Store, folder: str, version: int) -> bool:
 
 
 def _check_run(files: Files, run_id: str, promises: dict[str, _Promise]) -> Iterator[Problem]:
+    run = runs.read_run(files, run_id)
     logs = runs.log_paths(files, run_id)
-    if runs.read_run(files, run_id).status == runs.UNKNOWN:
+    if run.status == runs.UNKNOWN:
         path = runs.summary_path(run_id)
         if files.size(path) is not None:
             yield Problem(path, "damaged")
@@ -111,6 +112,8 @@ def _check_run(files: Files, run_id: str, promises: dict[str, _Promise]) -> Iter
         if bad:
             yield Problem(path, f"damaged (line {bad[0]})")
         expected = first + len(lines) if lines and not bad else 10**10
+    if expected < run.checks:
+        yield Problem(runs.log_path(run_id, expected), "missing")
 
 
 def _note_check(line: bytes, promises: dict[str, _Promise]) -> bool:
@@ -132,8 +135,7 @@ def _check_source(files: Files, source: tuple[str, list[str], _Promise]) -> _Fin
         found.images.update(pages.read_source(files, folder).late_images.values())
     except DamagedFile as error:
         found.problems.append(Problem(error.path, error.problem))
-    numbers = set(pages.recorded_versions(names))
-    for number in sorted(numbers.union(_expected(max([promise.highest, *numbers]), len(numbers)))):
+    for number in pages.numbers_up_to(promise.highest, pages.recorded_versions(names)):
         try:
             _check_version(files, number, found)
         except DamagedFile as error:
@@ -149,18 +151,9 @@ def _check_source(files: Files, source: tuple[str, list[str], _Promise]) -> _Fin
     return found
 
 
-def _expected(highest: int, present: int) -> range:
-    """Versions count from 1. A wild number, such as a date, promises no others."""
-    return range(1, highest + 1) if highest < present + 1000 else range(0)
-
-
 def _check_version(files: Files, number: int, found: _Findings) -> None:
-    path = layout.record_path(found.folder, number)
-    content = files.require(path)
-    record = pages.parse_record(found.folder, number, content)
+    record = pages.read_record(files, found.folder, number)
     found.whole.append(number)
-    if not codec.checksum_holds(content):
-        found.problems.append(Problem(path, "damaged (it has changed since it was written)"))
     found.images.update(image.filename for image in record.images if image.filename)
     for name, expected in record.files.items():
         if problem := _check_file(files, f"{found.folder}/{number}/{name}", expected):

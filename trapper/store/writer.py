@@ -81,6 +81,7 @@ class Writer:
                 with suppress(TrapperError):
                     runs.write_run(self._files, self.run)
                 return
+            self.run.checks = self._log.count
             runs.write_run(self._files, self.run)
             self._catalog.note_run(self.run, settled=True)
             self._files.delete(runs.pending_path(self.run.id))

@@ -1,11 +1,14 @@
 """Files that appear whole or not at all."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+DRAFT = re.compile(r"\.trapper-[0-9a-f]{12}\.part")
 
 
 @contextmanager
@@ -18,21 +21,23 @@ def replacing(path: str | Path, *, sync: bool = True) -> Iterator[BinaryIO]:
         with open(path, "wb") as device:  # a named pipe or /dev/null must stay what it is
             yield device
         return
-    target = Path(os.path.realpath(path))
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".trapper-{os.urandom(6).hex()}.part")
+    target = os.path.realpath(path) if os.path.islink(path) else os.fspath(path)
+    folder = os.path.dirname(target) or "."
+    if not os.path.isdir(folder):
+        os.makedirs(folder, exist_ok=True)
+    draft = os.path.join(folder, f".trapper-{os.urandom(6).hex()}.part")
     try:
         with open(draft, "xb") as file:
             with suppress(OSError):  # an earlier output that was private stays private
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
             yield file
             file.flush()
             if sync:
                 os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        if error.filename == str(draft):
+        os.replace(draft, target)
+    except BaseException as error:
+        with suppress(OSError):
+            os.unlink(draft)
+        if isinstance(error, OSError) and error.filename == draft:
             error.filename = str(path)
         raise
-    finally:
-        draft.unlink(missing_ok=True)

@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from trapper.errors import UsageError
 from trapper.tables.prose import split_links
 
 # White space, and the invisible marks that come along when a link is copied.
 PADDING = " \t\r\n\f\v\x00\xa0\u2002\u2003\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
+UNNAMED = re.compile(r"column_\d+")
 
 Record = tuple[int, list[str]]  # a line's number and its cells
 
@@ -57,6 +59,22 @@ class Table:
         """The column with the first of these names, whatever its case, spaces and underscores."""
         found = {plain_name(name): name for name in reversed(self.columns)}
         return next((found[key] for key in map(plain_name, names) if key in found), None)
+
+    def headed(self, *names: str) -> "Table":
+        """The table with these names for the columns after the link, in files with no header."""
+        by_place = {f"column_{place}": name for place, name in enumerate(names, 2)}
+        sources = []
+        for source, _ in self.sources:
+            if all(UNNAMED.fullmatch(column) for column in source.columns):
+                if not by_place.keys() >= set(source.columns):
+                    header = ",".join(("source_urls", *names))
+                    raise UsageError(
+                        f"{source.name}, line 1: with no header, the columns must be {header}. "
+                        "Add a first row that names them"
+                    )
+                source = source._replace(columns=[by_place[name] for name in source.columns])
+            sources.append(source)
+        return Table(sources, free_text=self.free_text)
 
     def __iter__(self) -> Iterator[InputRow]:
         blank, free_text = dict.fromkeys(self.columns, ""), self.free_text

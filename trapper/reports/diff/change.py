@@ -1,15 +1,22 @@
 """What differs between two versions: words, links, images and embedded media."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from html import unescape
+from typing import NamedTuple, Self
 from unicodedata import normalize
 
 from trapper.extract.fingerprint import INVISIBLE, image_identity, link_identity
 from trapper.reports.diff.text import TextDiff
-from trapper.reports.rendering import counted
+from trapper.reports.saved import SavedVersion
 from trapper.store.records import Record
+from trapper.terminal import counted
 
+# A snippet is sanitised, so its markup has this one spelling.
+ANCHOR = re.compile(r'<a href="([^"]*+)"[^<>]*+>((?:[^<]++|<(?!/?a[ >]))*+)</a>')
+TAG = re.compile(r"<[^<>]*+>")
 NOT_BY_SITE = {
     "settings": "Read again after the phrases or selector changed; not an edit by the site",
     "extractor": "Read again by a newer trapper; not an edit by the site",
@@ -22,6 +29,7 @@ class Reference(NamedTuple):
     added: bool  # or else removed
     url: str
     filename: str = ""  # of a saved image, relative to the store
+    label: str = ""  # the words of a link that now leads elsewhere
 
 
 class Change:
@@ -39,6 +47,16 @@ class Change:
         self.links = _differing(old.links, new.links, link_identity)
         self.images = _differing_images(old, new, late_images)
         self.media = _differing(old.media, new.media, link_identity)
+
+    @classmethod
+    def between(cls, old: SavedVersion, new: SavedVersion, late_images: Mapping[str, str]) -> Self:
+        """The snippets also show a link that was pointed at an address the page has anyway."""
+        change = cls(old.record, old.text, new.record, new.text, late_images)
+        counting = {False: set(old.record.links), True: set(new.record.links)}
+        repointed = [r for r in _repointed(old.snippet, new.snippet) if r.url in counting[r.added]]
+        named = {(link.added, link.url) for link in repointed}
+        change.links = repointed + [r for r in change.links if (r.added, r.url) not in named]
+        return change
 
     @property
     def by_site(self) -> bool:
@@ -94,11 +112,35 @@ def _differing(old: list[str], new: list[str], identity: Callable[[str], str]) -
     ]
 
 
+def _repointed(old_snippet: str, new_snippet: str) -> list[Reference]:
+    old, new = (ANCHOR.findall(snippet) for snippet in (old_snippet, new_snippet))
+    if old == new:
+        return []
+    before, after = _labelled(old), _labelled(new)
+    removed, added = (
+        Counter(key for key, _ in one) - Counter(key for key, _ in other)
+        for one, other in ((before, after), (after, before))
+    )
+    labels = {label for label, _ in removed if label} & {label for label, _ in added}
+    return [
+        Reference(is_added, url, label=key[0])
+        for is_added, links, differing in ((False, before, removed), (True, after, added))
+        for key, url in dict(links).items()
+        if key in differing and key[0] in labels
+    ]
+
+
+def _labelled(anchors: list[tuple[str, str]]) -> list[tuple[tuple[str, str], str]]:
+    """Each link's words and identity, with its address."""
+    plain = ((unescape(TAG.sub("", inner)), unescape(href)) for href, inner in anchors)
+    return [((" ".join(words.split()), link_identity(url)), url) for words, url in plain]
+
+
 def _differing_images(old: Record, new: Record, late: Mapping[str, str]) -> list[Reference]:
     before, after = ({image.url: image.filename for image in r.images} for r in (old, new))
     found = [
         Reference(added, url, (after if added else before)[url] or late.get(url, ""))
-        for added, url, _ in _differing(list(before), list(after), image_identity)
+        for added, url, *_ in _differing(list(before), list(after), image_identity)
     ]
     for url, filename in after.items():
         if filename and before.get(url) not in (None, "", filename):  # a new picture, same address

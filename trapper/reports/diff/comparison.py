@@ -1,20 +1,22 @@
 """How one source changed since a day, or between two of its versions."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from functools import partial
 
 from trapper.errors import UsageError
 from trapper.reports.diff.change import Change
 from trapper.reports.diff.plain import as_text
-from trapper.reports.rendering import counted, day, render
-from trapper.reports.saved import saved_text, title_of
+from trapper.reports.rendering import render
+from trapper.reports.saved import read_version, title_of
+from trapper.reports.times import day
 from trapper.store import layout
 from trapper.store.errors import DamagedFile
 from trapper.store.identity import without_credentials
 from trapper.store.records import Record, SourceState
 from trapper.store.store import Store
 from trapper.tables.dates import parse_day
+from trapper.terminal import counted
 from trapper.tracking.lookup import find_state
 
 
@@ -33,6 +35,7 @@ class Comparison:
     # The first version against the last. Where a version is not the site's doing there is one
     # change for the time before it and one for the time after. What was undone leaves none.
     changes: list[Change]
+    last_seen: str  # when a check last got the page
 
     @property
     def title(self) -> str:
@@ -78,6 +81,8 @@ class Comparison:
             # Nothing is known of the time before the first version.
             start = max(str(self.since or ""), self.versions[0].exchange.accessed_on)
             told = f"No change by the site since {day(start)}"
+            if self.last_seen < start:
+                told = f"Not known: the page was last seen on {day(self.last_seen)}"
         if self.lost_versions:
             told += f" ({counted(self.lost_versions, 'version')} between could not be read)"
         return told
@@ -114,7 +119,9 @@ def cut_off(since: date | str | None, versions: tuple[int, int] | None) -> date 
         raise UsageError("give two different version numbers, counted from 1")
     if isinstance(since, str):
         return parse_day(since, "since") if since else None
-    return since.date() if isinstance(since, datetime) else since
+    if isinstance(since, datetime):
+        return (since.astimezone(UTC) if since.tzinfo else since).date()
+    return since
 
 
 def find_source(store: Store, url: str) -> SourceState:
@@ -127,38 +134,42 @@ def compare_source(
     store: Store, state: SourceState, since: date | None, versions: tuple[int, int] | None
 ) -> Comparison:
     records = _chosen(state, store.versions(state.source.url), since, versions)
+    good_checks = [
+        check.at for check in (state.last_good, state.last_check) if check and check.good
+    ]
+    last_seen = max([records[-1].exchange.accessed_on, *good_checks])
     if len(records) == 1:
-        return Comparison(state.source.url, since, records, [], [])
-    between = partial(Change, late_images=state.source.late_images)
-    saved = zip(records, store.files.each(partial(saved_text, store), records), strict=True)
+        return Comparison(state.source.url, since, records, [], [], last_seen)
+    between = partial(Change.between, late_images=state.source.late_images)
+    saved = store.files.each(partial(read_version, store), records)
     steps, changes = [], []
     start = previous = next(saved)
     for index, current in enumerate(saved, 1):
-        steps.append(step := between(*previous, *current))
+        steps.append(step := between(previous, current))
         if not step.by_site:
             start = current
         ends_stretch = index + 1 == len(records) or records[index + 1].cause != "site"
         if ends_stretch and start is previous:
             changes.append(step)
-        elif ends_stretch and start[0].content_hash != current[0].content_hash:
-            changes.append(between(*start, *current))
+        elif ends_stretch and start.record.content_hash != current.record.content_hash:
+            changes.append(between(start, current))
         previous = current
-    return Comparison(state.source.url, since, records, steps, changes)
+    return Comparison(state.source.url, since, records, steps, changes, last_seen)
 
 
 def _chosen(
     state: SourceState, records: list[Record], since: date | None, versions: tuple[int, int] | None
 ) -> list[Record]:
     url = state.source.url
-    if not state.version:
+    if not state.newest:
         raise NothingToCompare(f"{url} has no saved version yet")
     if versions:
         first, last = sorted(versions)
-        if last > state.version:
-            raise NothingToCompare(f"{url} has no version {last}: its newest is {state.version}")
+        if last > state.newest:
+            raise NothingToCompare(f"{url} has no version {last}: its newest is {state.newest}")
     else:
         stood = (r.version for r in records if since and r.exchange.accessed_on < str(since))
-        first, last = max(stood, default=1), state.version
+        first, last = max(stood, default=1), state.newest
     chosen = [record for record in records if first <= record.version <= last]
     numbers = {record.version for record in chosen}
     if last not in numbers or (first not in numbers and (versions or len(chosen) == 1)):

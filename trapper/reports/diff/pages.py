@@ -16,8 +16,9 @@ from trapper.reports.diff.comparison import (
 )
 from trapper.reports.page_folder import PageFolder
 from trapper.reports.pictures import inert_picture
-from trapper.reports.rendering import day, render
-from trapper.reports.saved import Listed, page_stem, saved_image, trouble
+from trapper.reports.rendering import render
+from trapper.reports.saved import Listed, image_file, page_stem, trouble
+from trapper.reports.times import day
 from trapper.store.errors import DamagedFile
 from trapper.store.identity import without_credentials
 from trapper.store.records import SourceState
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from trapper.tables.rows import Table
 
 DEFAULT_FOLDER = "diffs"
+DAY_COLUMNS = ("yyyy", "mm", "dd")
 MAX_EMBEDDED = 20 * 2**20  # bytes of images in one page; further ones are listed by address
 STATES = ("failed", "changed", "reverted", "gone", "failing", "unchanged")  # the index's order
 
@@ -79,12 +81,16 @@ def write_diffs(
         "diffs.html",
         rows=sorted(rows, key=lambda row: STATES.index(row.state)),
         counts=Counter(row.state for row in rows),
-        since=since if table is None or not table.column("yyyy") else None,
+        since=since if table is None or not has_cut_offs(table) else None,
         filterable=True,
     )
     pages.write("index.html", index)
     pages.remove_stale()
     return Diffs(pages.path / "index.html", rows, pages.left_alone)
+
+
+def has_cut_offs(table: "Table") -> bool:
+    return bool(table.headed(*DAY_COLUMNS).column("yyyy"))
 
 
 def compare_all(
@@ -93,7 +99,8 @@ def compare_all(
     """A bad date is refused at once. A URL that cannot be compared gets a `failed` row."""
     if table is None:
         return (_compared(store, state, since, versions) for state in store.states())
-    columns = [table.column(name) for name in ("yyyy", "mm", "dd")]
+    table = table.headed(*DAY_COLUMNS)
+    columns = [table.column(name) for name in DAY_COLUMNS]
     wanted: dict[tuple[str, date | None], None] = {}
     for row in table:
         year, month, number = map(row.cell, columns)
@@ -111,7 +118,7 @@ def _found(
     except NothingToCompare as error:
         return Listed(without_credentials(url), "failed", str(error)), None
     row, comparison = _compared(store, state, since, versions)
-    if not state.version:  # fine in a survey of the store, but this one was asked for
+    if not state.newest:  # fine in a survey of the store, but this one was asked for
         row.state = "failed"
     return row, comparison
 
@@ -125,7 +132,7 @@ def _compared(
         comparison = compare_source(store, state, since, versions)
     except (NothingToCompare, DamagedFile) as error:
         row.facts = f"{error}: {in_words}" if problem else str(error)
-        row.state = "failed" if state.version else "failing"
+        row.state = "failed" if state.newest else "failing"
         return row, None
     row.state, row.facts = problem or "unchanged", comparison.summary
     first, last = comparison.versions[0].version, comparison.versions[-1].version
@@ -144,8 +151,11 @@ def _embedder(store: Store) -> Callable[[str], str]:
 
     def embed(filename: str) -> str:
         nonlocal room
-        content = saved_image(store, filename) if room > 0 else None
-        if not content or len(content) > room or not (picture := inert_picture(filename, content)):
+        try:
+            content = image_file(store, filename)
+        except DamagedFile:  # its address is still listed
+            return ""
+        if len(content) > room or not (picture := inert_picture(filename, content)):
             return ""
         room -= len(content)
         return picture.data_url

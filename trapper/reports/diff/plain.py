@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from click import style
 
 from trapper.reports.diff.change import Change
-from trapper.reports.rendering import moment
+from trapper.reports.times import moment
 from trapper.terminal import printable
 
 if TYPE_CHECKING:
@@ -29,8 +29,9 @@ def as_text(comparison: "Comparison", *, colour: bool = False) -> str:
             pieces = (paint(MARKS[mark][0].format(text), MARKS[mark][1]) for text, mark in excerpt)
             yield f"  {''.join(pieces).strip()}"
         for noun, references in change.references.items():
-            for added, url, _ in references:
-                yield paint(f"  {'+' if added else '-'} {noun} {url}", "green" if added else "red")
+            for added, url, _, label in references:
+                line = f"  {'+' if added else '-'} {noun} {url}" + (label and f' on "{label}"')
+                yield paint(line, "green" if added else "red")
 
     first = comparison.versions[0]
     lines = [paint(comparison.title, bold=True)] if comparison.title != comparison.url else []

@@ -12,7 +12,7 @@ from trapper.errors import UsageError
 from trapper.reports.diff.change import Change
 from trapper.reports.page_folder import PageFolder
 from trapper.reports.rendering import asset, is_web_address, render
-from trapper.reports.saved import Listed, saved_text, title_of, trouble
+from trapper.reports.saved import Listed, read_version, title_of, trouble
 from trapper.reports.site.chart import chart
 from trapper.reports.site.history import History, histories
 from trapper.reports.site.sources import SourcePages
@@ -111,7 +111,10 @@ def write_site(store: Store, folder: str | Path = DEFAULT_FOLDER, *, base_url: s
     )
     pages.write("index.html", index)
     pages.remove_stale()
-    damage = [*source_pages.damage, *(f"{path} is damaged" for path in sorted(store.damaged))]
+    damage = [
+        *source_pages.damage,
+        *(f"{path} is missing or damaged" for path in sorted(store.damaged)),
+    ]
     changes = overview.changes_by_day.total()
     return Site(
         pages.path / "index.html", len(rows), overview.versions, changes, damage, pages.left_alone
@@ -124,7 +127,7 @@ def _news(store: Store, edits: list[Edit]) -> list[dict[str, object]]:
     for at, page, old, new in sorted(edits, reverse=True):
         summary, excerpts = "Changed", []
         with suppress(DamagedFile):  # the version's own page says so
-            change = Change(old, saved_text(store, old), new, saved_text(store, new), {})
+            change = Change.between(read_version(store, old), read_version(store, new), {})
             summary, excerpts = change.summary, change.text.excerpts(3)
         news.append(
             {

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from trapper.reports.rendering import day
+from trapper.reports.times import day
 
 MAX_BARS = 70
 # Unit -> the first day of the period that holds a day, and the most days that a period has.

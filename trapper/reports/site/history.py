@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from trapper.reports.rendering import counted, day
-from trapper.reports.saved import Listed, page_stem, trouble
+from trapper.reports.saved import Listed, images_of, page_stem, trouble
+from trapper.reports.times import day
 from trapper.store.records import Check, Record, SourceState
 from trapper.store.store import Store
+from trapper.terminal import counted
 
 
 @dataclass(slots=True)
@@ -58,9 +59,7 @@ class History:
         return sorted({name for r in self.records for name in self.image_files(r).values()})
 
     def image_files(self, record: Record) -> dict[str, str]:
-        late = self.state.source.late_images
-        files = {image.url: image.filename or late.get(image.url) for image in record.images}
-        return {url: name for url, name in files.items() if name}
+        return {i.url: i.filename for i in images_of(self.state.source, record) if i.filename}
 
     def listed(self) -> Listed:
         if edits := self.edits:

@@ -1,6 +1,5 @@
 """Each source's timeline, and a page for each of its versions."""
 
-from dataclasses import dataclass
 from functools import cache, partial
 
 import nh3
@@ -11,7 +10,7 @@ from trapper.reports.diff.change import Change
 from trapper.reports.page_folder import PageFolder, digest, image_name
 from trapper.reports.pictures import inert_picture, is_picture
 from trapper.reports.rendering import design, render
-from trapper.reports.saved import read_saved, saved_image, saved_text, title_of
+from trapper.reports.saved import SavedVersion, image_file, read_version, title_of
 from trapper.reports.site.history import History
 from trapper.store import codec
 from trapper.store.errors import DamagedFile
@@ -34,14 +33,6 @@ CLEANER = nh3.Cleaner(
 )
 
 
-@dataclass(slots=True)
-class Saved:
-    record: Record
-    text: str = ""
-    snippet: str = ""
-    damage: str = ""
-
-
 class SourcePages:
     def __init__(self, store: Store, folder: PageFolder) -> None:
         self.damage: list[str] = []
@@ -62,9 +53,9 @@ class SourcePages:
         entries = []
         previous = None
         versions = self._store.files.each(partial(_read, self._store), history.records)
-        for index, saved in enumerate(versions):
-            entries.append(self._write_version(history, index, previous, saved))
-            previous = saved
+        for index, (saved, damage) in enumerate(versions):
+            entries.append(self._write_version(history, index, previous, saved, damage))
+            previous = None if damage else saved
         entries += [
             (outage.first, Markup(render("outage.html", outage=outage)))
             for outage in history.outages
@@ -75,24 +66,28 @@ class SourcePages:
         self._folder.write(history.page, page, inputs if len(self.damage) == damage_before else "")
 
     def _write_version(
-        self, history: History, index: int, previous: Saved | None, saved: Saved
+        self,
+        history: History,
+        index: int,
+        previous: SavedVersion | None,
+        saved: SavedVersion,
+        damage: str,
     ) -> tuple[str, Markup]:
         """Returns the version's time and its entry in the timeline."""
         record = saved.record
         change = None
-        if saved.damage:
-            self.damage.append(saved.damage)
-        elif previous and not previous.damage:
-            late = history.state.source.late_images
-            change = Change(previous.record, previous.text, record, saved.text, late)
+        if damage:
+            self.damage.append(damage)
+        elif previous:
+            change = Change.between(previous, saved, history.state.source.late_images)
         shown = {url: self._picture(name) for url, name in history.image_files(record).items()}
-        values = {"history": history, "record": record, "change": change, "damage": saved.damage}
+        values = {"history": history, "record": record, "change": change, "damage": damage}
         page = render(
             "version.html",
             **values,
             root="../",
             title=title_of(record),
-            earlier=previous and previous.record,
+            earlier=history.records[index - 1] if index else None,
             later=next(iter(history.records[index + 1 : index + 2]), None),
             text=saved.text,
             snippet=Markup(show_images(CLEANER.clean(saved.snippet), shown).strip()),
@@ -102,8 +97,12 @@ class SourcePages:
         return record.exchange.accessed_on, Markup(render("entry.html", **values))
 
     def _copy_image(self, filename: str) -> str:
-        content = saved_image(self._store, filename)
-        if not content or not (picture := inert_picture(filename, content)):
+        try:
+            picture = inert_picture(filename, image_file(self._store, filename))
+        except DamagedFile as error:
+            self.damage.append(str(error))
+            return ""
+        if not picture:
             return ""
         name = image_name(filename)
         if picture.suffix == "svg":
@@ -113,8 +112,9 @@ class SourcePages:
         return f"../{name}"
 
 
-def _read(store: Store, record: Record) -> Saved:
+def _read(store: Store, record: Record) -> tuple[SavedVersion, str]:
+    """The version, or an empty one and what is wrong with it."""
     try:
-        return Saved(record, saved_text(store, record), read_saved(store, record, "snippet.html"))
+        return read_version(store, record), ""
     except DamagedFile as error:
-        return Saved(record, damage=str(error))
+        return SavedVersion(record, "", ""), str(error)
