@@ -94,8 +94,8 @@ class Layout:
 
     def path_sums(self, values: Array) -> Array:
         """The sum over the blocks that are reached by the same tags and classes as each block."""
-        by_path: Array = np.bincount(self.path, values)
-        return by_path.take(self.path)
+        sums: Array = np.bincount(self.path, values).take(self.path)
+        return sums
 
     def sides(self, values: Array, width: int) -> tuple[Array, Array]:
         """The sums over the `width` blocks before each block, and over those after it."""
