@@ -14,6 +14,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 
+from trapper.cluster.result import Result, leave_beside_log
 from trapper.errors import RowFailure, TrapperError, UsageError
 from trapper.fetch import robots
 from trapper.fetch.fetcher import Fetcher, settings_from
@@ -56,6 +57,7 @@ class JobSpider(Spider, Generic[OptionsT]):
         # Scrapyd adds arguments of its own, such as _job.
         super().__init__(**{k: v for k, v in arguments.items() if k.startswith("_")})
         self.caller = caller
+        self.scrapyd_job = str(arguments.get("_job", ""))
         self.error: TrapperError | None = None
         self.resources = AsyncExitStack()  # closed last, after the output is written
         self._spool: Spool | None = None  # set once every row is in it
@@ -104,7 +106,14 @@ class JobSpider(Spider, Generic[OptionsT]):
     def exit_status(self) -> int:
         return self.error.exit_status if self.error else 3 * self.tally.failed
 
+    def result(self) -> Result:
+        status = "stopped" if self.error else "done, with failures" if self.tally.failed else "done"
+        counts, reasons = dict(self.tally.statuses), dict(self.tally.reasons)
+        message = str(self.error or "")
+        return Result(status, self.exit_status, counts, reasons, message, self.scrapyd_job)
+
     async def start(self) -> AsyncIterator[Any]:
+        self._leave(Result(scrapyd_job=self.scrapyd_job))
         # Scrapy cancels this on a signal. `closed` then waits for the run to unwind.
         self._run = asyncio.create_task(self._guarded(self._work_through_rows))
         await self._run
@@ -196,6 +205,7 @@ class JobSpider(Spider, Generic[OptionsT]):
             await self._guarded(self._write_rows)
         await self._guarded(self.conclude)
         await self._guarded(self.resources.aclose)
+        self._leave(self.result())
         if not self.caller:
             self._say(self.summary() if self._spool else [])
 
@@ -233,11 +243,18 @@ class JobSpider(Spider, Generic[OptionsT]):
     def _say(self, lines: list[str]) -> None:
         if self.error:
             lines += [f"trapper: {self.error}", *getattr(self.error, "__notes__", ())]
-        text = printable("\n".join(lines))
+        self.say("\n".join(lines))
+
+    def say(self, text: str) -> None:
+        text = printable(text)
         if text and self.settings["LOG_FILE"]:
             logger.warning("%s", text)
         if text:
             print(text, file=sys.stderr, flush=True)
+
+    def _leave(self, result: Result) -> None:
+        if self.scrapyd_job and self.settings["LOG_FILE"]:
+            leave_beside_log(self.settings["LOG_FILE"], result)
 
     def _set_exit_code(self) -> None:
         self.crawler.stats.set_value("finish_reason_error", bool(self.exit_status))

@@ -1,18 +1,25 @@
 """What `archive` and `update` share: check a source against the store."""
 
-from typing import TypeVar
+import asyncio
+from contextlib import suppress
+from typing import Any, TypeVar
 
-from trapper.errors import RowFailure
+from trapper.alerts.ledger import Alerts
+from trapper.alerts.notifier import Notifier
+from trapper.cluster.result import leave_in_store
+from trapper.errors import RowFailure, TrapperError
 from trapper.extract.body import Body, PdfChoices
 from trapper.extract.reading import Reading
 from trapper.fetch.failures import CutOff, status_failure
 from trapper.fetch.visit import Visit
 from trapper.items import SourceItem
 from trapper.options.pages import TrackingOptions
+from trapper.options.store import StoreOptions
 from trapper.run.committer import Committer
 from trapper.run.tally import Tally
 from trapper.spiders.pages import PageSpider
 from trapper.store import clock
+from trapper.store.errors import StoreBusy
 from trapper.store.records import Check, Source, SourceState
 from trapper.store.store import Store
 from trapper.store.writer import Writer
@@ -38,14 +45,24 @@ class TrackingSpider(PageSpider[OptionsT]):
     store: Store
     writer: Writer | None = None
     committer: Committer
+    _alerts: Alerts | None = None
+    _notifier: Notifier | None = None
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        # Kept apart, so that a job with a bad option can still be recorded in its store.
+        self._store_arguments = {name: keywords.get(name) for name in StoreOptions.declarations()}
 
     def open_store(self, *, create: bool) -> None:
         options = self.options
         self.tally = Tally("url", self.status_column)
+        self._notifier = Notifier(options.notify) if options.notify else None
         self.store = Store.open(options.store, options.catalog, create=create)
         self.resources.enter_context(self.store)
         self.writer = self.resources.enter_context(self.store.writer(self.name, options.shard))
         self.committer = Committer(self.writer)
+        self._alerts = Alerts(self.store, self.writer, self._notifier)
+        self._alerts.begin()
 
     def source_item(
         self, key: str, visit: Visit, url: str, source: Source, state: SourceState
@@ -95,19 +112,33 @@ class TrackingSpider(PageSpider[OptionsT]):
         return reading
 
     async def conclude(self) -> None:
-        if not self.writer:
-            return
+        try:
+            if self.writer:
+                await self._finish(self.writer)
+            elif self.scrapyd_job:
+                await asyncio.to_thread(self._record_early_end)
+        finally:
+            if self.error and self._notifier and not isinstance(self.error, StoreBusy):
+                # Without cron's mail, a watch that has stopped looks like one with no news.
+                title = f"trapper: {self.name} could not finish"
+                await asyncio.to_thread(self._notifier.send_to_all, title, f"{title}: {self.error}")
+
+    async def _finish(self, writer: Writer) -> None:
         try:
             await self.committer.close()
+            if self._alerts and not self.error:  # or else the next run tells
+                show = None if self.caller else self.say
+                await asyncio.to_thread(self._alerts.tell, show, quiet=self.options.quiet)
+        except TrapperError as error:
+            self.error = self.error or error
         finally:
-            status = (
-                "stopped" if self.error else "done, with failures" if self.tally.failed else "done"
-            )
-            summary = {
-                "counts": dict(self.tally.statuses),
-                "reasons": dict(self.tally.reasons),
-                "exit_status": self.exit_status,
-                "message": str(self.error or ""),
-                "scrapyd_job": getattr(self, "_job", ""),
-            }
-            self.writer.finish(status, summary)
+            result = self.result()
+            if self._alerts and not result.message:
+                result.message = self._alerts.problem
+            writer.finish(result.status, result.summary())
+
+    def _record_early_end(self) -> None:
+        with suppress(TrapperError):  # the store may be what is wrong; the job's result says so
+            place = StoreOptions.parse(self._store_arguments)
+            with Store.open(place.store, place.catalog, create=self.name == "archive") as store:
+                leave_in_store(store, self.name, self.options.shard, self.result())

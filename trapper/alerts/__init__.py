@@ -1,0 +1,1 @@
+"""Alerts: what the runs' logs hold that a person has not been told yet."""
