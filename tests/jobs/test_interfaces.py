@@ -206,3 +206,10 @@ def test_a_pipelines_error_does_not_log_credentials(trapper, site):
     _, errors = process.communicate(timeout=60)
     assert "ZeroDivisionError" in errors
     assert "hunter2" not in errors
+
+
+def test_a_shells_plea_for_javascript_is_not_its_content(trapper, site):
+    plea = "<noscript>You need to enable JavaScript to run this app.</noscript>"
+    url = site.add("/a", f'<title>App</title><body>{plea}<div id="root"></div><script>a()</script>')
+    [row] = trapper.rows("meta", url, *LOOPBACK, "--render", "never")
+    assert (row["title"], row["content"]) == ("App", "")

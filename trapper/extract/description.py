@@ -45,13 +45,15 @@ def describe(body: Body, keys: MetaKeys | None) -> tuple[dict[str, str], RowFail
     fields = read_metadata(tree, body.final_url or None, keys, lambda: prose_of(main_text()))
     redirected = body.url != body.final_url
     # Finding the main text costs more than all the rest, so a page beyond suspicion is spared it.
-    is_cheap = main_text.cache_info().currsize or len(body.data) < SMALL_PAGE
-    if not (is_cheap or redirected or _is_headed_as_wall(tree)):
+    undescribed = main_text.cache_info().currsize
+    if not (undescribed or redirected or len(body.data) < SMALL_PAGE or _is_headed_as_wall(tree)):
         return fields, None
     wall = walls.judge_page(tree, main_text(), body.url, body.final_url)
     led_to_gate = redirected and wall and wall.reason in ("login_wall", "consent_wall")
     if wall and (wall.reason not in WALLS_WITH_TRUE_TAGS or led_to_gate):
         raise wall
+    if wall and wall.reason == "script_shell" and undescribed:
+        fields["content"] = ""  # "Loading", or a plea for JavaScript
     return fields, wall
 
 
