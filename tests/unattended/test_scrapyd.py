@@ -141,6 +141,27 @@ def test_a_dead_node_or_a_wrong_password_schedules_nothing(nodes, trapper):
     assert known() == before
 
 
+@pytest.mark.parametrize("ending", ["stopped", "cut short", "lost"])
+def test_waiting_ends_when_the_job_does_not_finish(ending, nodes, trapper, site):
+    node, url = nodes[1], site.add("/a", Page(delay=600))
+    waiting = trapper.start(*on([node]), "--wait", "meta", url, "-o", "out.csv", *LOOPBACK)
+    try:
+        wait_until(lambda: site.requests)
+        (job,) = node.call("listjobs.json")["running"]
+        if ending == "lost":
+            node.kill()
+            node.start()
+        else:
+            signal = "INT" if ending == "stopped" else "KILL"
+            node.call("cancel.json", project="trapper", job=job["id"], signal=signal)
+        assert "--shards 1 --only 1" in waiting.communicate(timeout=120)[1]
+    finally:
+        waiting.kill()
+    assert waiting.returncode == 1
+    if ending != "lost":
+        assert re.search(rf"meta 1/1 +{ending}.*{job['id']}", trapper(*on([node])).stdout)
+
+
 def test_two_nodes_one_killed_equal_a_local_run(nodes, trapper, new_site, shared_store):
     pages = 2000
     sites = [new_site() for _ in range(50)]

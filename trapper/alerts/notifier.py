@@ -28,7 +28,7 @@ class Notifier:
             with suppress(Exception):
                 config.add_config(content)
                 found = list(apprise.Apprise(config))
-        if not found or any("config" in Path(each.pathname).parts[-2:] for each in complaints):
+        if not found or any(map(_is_a_dropped_entry, complaints)):
             problem = "an entry that apprise cannot use" if found else "no URL that apprise can use"
             raise UsageError(
                 f"--notify: {path} has {problem}. `apprise --dry-run -vv --config FILE` says more."
@@ -68,6 +68,11 @@ def _read(path: str) -> str:
             return file.read(_LARGEST_FILE)
     except OSError as error:
         raise UsageError(f"--notify: cannot read {path}: {error.strerror}") from None
+
+
+def _is_a_dropped_entry(complaint: logging.LogRecord) -> bool:
+    """apprise passes over such an entry, and only logs it. A service's own warnings are milder."""
+    return complaint.levelno == logging.ERROR or Path(complaint.pathname).parent.name == "config"
 
 
 @contextmanager
