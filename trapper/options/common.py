@@ -9,8 +9,7 @@ from urllib.parse import urlsplit
 from trapper.options import declare
 from trapper.options.declare import Options, flag, option, repeated
 from trapper.options.headers import HeadersByHost, headers_by_host
-
-Shard = tuple[int, int]
+from trapper.store.identity import Shard
 
 
 def shard(value: Any) -> Shard:

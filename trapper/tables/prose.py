@@ -8,7 +8,7 @@ HOST = r"(?:[^\W_][\w-]{0,62}\.){1,8}"
 COMMON_TLDS = "com|org|net|edu|gov|info|io|tv|news|ru|ua|uk|de|fr|ca|au|eu|nl|рф"
 STOPS = r'\s<>"“”«»，。、；！？（）「」【】\u200b\u2190-\u2bff\U0001f000-\U0001faff'  # emoji too
 # A comma, semicolon or bar ends a link only if another one follows.
-TAIL = rf"(?:[^{STOPS},;|\]]++|[,;|](?!['(\[]?(?:{SCHEME}|www\.))|\](?!\())*+"
+TAIL = rf"(?>(?:[^{STOPS},;|\]]++|[,;|](?!['(\[]?(?:{SCHEME}|www\.))|\](?!\())*)"
 LINK = re.compile(
     rf"(?i:{SCHEME})(?=[\w\[]){TAIL}"
     rf"|(?<![\w@./\\%=-])(?:(?i:www)\.(?=\w)|{HOST}(?:[a-z]{{2,24}}|[A-Z]{{2,3}})(?::\d+)?/){TAIL}"

@@ -14,8 +14,8 @@ from trapper.tables.text import InputFile
 COLUMNS = ("chat", "message_id", "date")
 ACCOUNT_START = re.compile(r'\{\s*(?:"about"\s*:\s*"[^"]*Telegram|"personal_information"\s*:)')
 CHAT_LIST = re.compile(r'"(?:left_)?chats"\s*:\s*\{[^[]{0,2000}"list"\s*:\s*\[')
-SIMPLE_FIELD = r'\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*+"|[\w.+-]+)\s*,'
-CHAT_START = re.compile(rf'\{{(?:{SIMPLE_FIELD})*+\s*"messages"\s*:\s*\[')
+SIMPLE_FIELD = r'\s*"\w+"\s*:\s*(?:"(?>(?:[^"\\]|\\.)*)"|[\w.+-]+)\s*,'
+CHAT_START = re.compile(rf'\{{(?>(?:{SIMPLE_FIELD})*)\s*"messages"\s*:\s*\[')
 PAGE_NAME = re.compile(r"messages(\d*)\.html", re.IGNORECASE)
 PAGE_DATE = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) (\d\d:\d\d:\d\d)")
 # Not the export's own links to replies, photos and files.

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from openpyxl.packaging.relationship import get_dependents
 from openpyxl.utils.cell import range_boundaries
 
-HYPERLINK = re.compile(r'(?:_xlfn\.)?HYPERLINK\(\s*"((?:[^"]|"")*+)"\s*[,;)]', re.IGNORECASE)
+HYPERLINK = re.compile(r'(?:_xlfn\.)?HYPERLINK\(\s*"((?>(?:[^"]|"")*))"\s*[,;)]', re.IGNORECASE)
 MAX_LINK_SPAN = 1000  # cells under one hyperlink
 
 Position = tuple[int, int]  # the row from 1, the column from 0

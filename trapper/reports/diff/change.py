@@ -15,7 +15,7 @@ from trapper.store.records import Record
 from trapper.terminal import counted
 
 # A snippet is sanitised, so its markup has this one spelling.
-ANCHOR = re.compile(r'<a href="([^"]*+)"[^<>]*+>((?:[^<]++|<(?!/?a[ >]))*+)</a>')
+ANCHOR = re.compile(r'<a href="([^"]*+)"[^<>]*+>((?>(?:[^<]++|<(?!/?a[ >]))*))</a>')
 TAG = re.compile(r"<[^<>]*+>")
 NOT_BY_SITE = {
     "settings": "Read again after the phrases or selector changed; not an edit by the site",
