@@ -1,0 +1,1 @@
+"""Time trapper on loopback. Run `python -m benchmarks --help` in a checkout."""
