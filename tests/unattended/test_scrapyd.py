@@ -31,7 +31,7 @@ def started():
 @pytest.fixture
 def nodes(started, s3, postgres, tmp_path_factory, monkeypatch):  # noqa: F811
     """Two nodes, with the secrets in their environment."""
-    if not started:
+    if len(started) < 2:
         python = bare_python(tmp_path_factory.mktemp("environment"))
         checkout = clean_checkout(tmp_path_factory.mktemp("checkout"))
         variables = s3.environment | {"PGPASSWORD": postgres.password}
