@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Self
 
+from itemadapter import ItemAdapter
+
 from trapper.errors import RowFailure, TrapperError
 from trapper.extract.body import RENDERED_TYPE, Body
 from trapper.extract.reading import Reading
@@ -15,6 +17,7 @@ from trapper.store.records import Check, Source, SourceState
 from trapper.tracking.versions import Draft
 
 logger = logging.getLogger(__name__)
+CHECK_COLUMNS = ("url", "outcome", "reason", "version", "detail", "capture")
 
 
 @dataclass(kw_only=True)
@@ -83,9 +86,8 @@ class SourceItem(PageItem):
     unrecorded: bool = False  # the row is at fault, not the source, so the store hears nothing
 
     def cells(self) -> Cells:
-        check = self.check
-        cells: Cells = {"url": self.source.url, "version": check.version, "capture": check.capture}
-        cells |= {"outcome": check.outcome, "reason": check.reason, "detail": check.detail}
-        if self.failure and check.outcome != "gone":
+        check = ItemAdapter(self.check)
+        cells = {column: check[column] for column in CHECK_COLUMNS}
+        if self.failure and self.check.outcome != "gone":
             cells |= {"outcome": "failed", **self.failure.cells()}
         return cells

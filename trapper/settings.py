@@ -15,6 +15,7 @@ DEFAULT_REQUEST_HEADERS = {
     "Accept-Language": "en,*;q=0.5",
 }
 LOG_LEVEL = "WARNING"
+LOG_FORMATTER = "trapper.run.log.RowlessLogFormatter"
 
 TWISTED_REACTOR_ENABLED = False
 ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"

@@ -28,12 +28,16 @@ def host_of(url: str) -> str:
         return ""
 
 
+def check_length(url: str) -> None:
+    if len(url) > MAX_URL_LENGTH:
+        raise RowFailure("url_too_long", f"the URL has more than {MAX_URL_LENGTH:,} characters")
+
+
 def page_url(typed: str) -> str:
     """The address to fetch for what a user typed in a URL cell."""
     if not typed:
         raise RowFailure("no_url", "the row has no URL")
-    if len(typed) > MAX_URL_LENGTH:
-        raise RowFailure("url_too_long", f"the URL has more than {MAX_URL_LENGTH:,} characters")
+    check_length(typed)
     url = with_scheme(typed)
     if not url.lower().startswith(("http://", "https://")):
         raise RowFailure("unsupported_scheme", "only http and https addresses are fetched")

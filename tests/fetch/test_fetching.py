@@ -76,6 +76,21 @@ def test_the_url_is_sent_as_typed_and_trapper_names_itself(trapper, site):
     assert "trapper/" in site.requests[0].headers["User-Agent"]
 
 
+def test_what_cannot_be_sent_as_typed_is_encoded(trapper, site):
+    site.add("*", article())
+    trapper.rows("meta", site.base + "/a b/вода[1]?q=x y&r=%2F|#top", *LOOPBACK)
+    assert site.paths() == ["/a%20b/%D0%B2%D0%BE%D0%B4%D0%B0[1]?q=x%20y&r=%2F%7C"]
+
+
+def test_a_redirect_is_followed_without_waiting_for_its_body(trapper, site):
+    def stall(handler):
+        handler.wfile.write(b"HTTP/1.1 301 Moved\r\nLocation: /b\r\nContent-Length: 99\r\n\r\n")
+        site.stopped.wait(600)
+
+    site.add("/b", article())
+    assert trapper.rows("meta", site.add("/a", stall), *LOOPBACK)[0]["status"] == "ok"
+
+
 def test_cookies_last_for_one_row(trapper, site):
     site.add("/gate", redirect("/a", **{"Set-Cookie": "id=1; Path=/"}))
     site.add("/a", article())

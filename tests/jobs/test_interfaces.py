@@ -54,6 +54,12 @@ def test_meta_reads_named_files_but_never_a_path_in_a_cell(trapper):
     ]
 
 
+def test_quiet_drops_the_summary_but_not_the_rows(trapper, site):
+    done = trapper("meta", site.add("/a", article()), *LOOPBACK, "--quiet")
+    assert "Rules on water" in done.stdout
+    assert not done.stderr
+
+
 def test_meta_does_not_describe_a_wall(trapper, site):
     wall = "<title>Just a moment...</title><p>Checking your browser before accessing the site.</p>"
     (row,) = trapper.rows("meta", site.add("/a", wall), *LOOPBACK)
@@ -74,6 +80,7 @@ def test_meta_shards_merge_in_input_order(trapper, new_site):
         (("update",), "archive"),
         (("archive", "missing.csv"), "no such file"),
         (("archive", "in.csv", "-o", "in.csv"), "overwrite"),
+        (("archive", "in.csv", "--headers", "h.json", "-o", "h.json"), "overwrite"),
         (("archive", "in.csv", "--delay", "soon"), "--delay"),
         (("archive", "in.csv", "--shard", "3/2"), "--shard"),
         (("archive", "in.csv", "--proxy", "socks5://x"), "--proxy"),
@@ -87,6 +94,7 @@ def test_meta_shards_merge_in_input_order(trapper, new_site):
 )
 def test_bad_usage_exits_2_and_makes_no_store(trapper, site, arguments, words):
     trapper.write("in.csv", ["url", site.base])
+    trapper.write("h.json", ["{}"])
     done = trapper(*arguments)
     assert done.returncode == 2
     assert words in done.stderr
@@ -114,9 +122,10 @@ def test_scrapy_crawl_does_the_same_work(trapper, site):
 
 def test_a_pipeline_that_raises_fails_its_row_only(trapper, site):
     code = [
+        "from itemadapter import ItemAdapter",
         "class Fussy:",
         " def process_item(self, item):",
-        "  assert 'air' not in item.url",
+        "  assert 'air' not in ItemAdapter(item)['url']",
         "  return item",
     ]
     trapper.write("mine.py", code)

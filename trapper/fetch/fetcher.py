@@ -14,6 +14,7 @@ from trapper.errors import RowFailure, UsageError
 from trapper.fetch import failures
 from trapper.fetch.guard import check_host_name
 from trapper.fetch.handler import connection_limit
+from trapper.fetch.headers import headers_of
 from trapper.fetch.memory import Memory, PutOff, Share
 from trapper.fetch.pacing import Host, Hosts
 from trapper.fetch.reply import Reply
@@ -42,10 +43,11 @@ class Fetcher:
         self.crawler = crawler
         self.options = options
         self.memory = Memory()
-        self.default_headers = {
+        defaults = {
             **settings.getdict("DEFAULT_REQUEST_HEADERS"),
             "User-Agent": settings["USER_AGENT"],
         }
+        self.default_headers = {k.title(): str(v) for k, v in defaults.items() if v is not None}
         try:
             self.connections = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") or 2**16
             self.hosts = Hosts(self.connections, settings.getfloat("DOWNLOAD_DELAY"))
@@ -74,7 +76,8 @@ class Fetcher:
     ) -> Reply:
         """Any status is a reply; RowFailure means that there was none."""
         meta |= self._route(target)
-        request = Request(target.url, method=method, headers=headers, body=body, meta=meta)
+        request = Request(target.url, method=method, body=body, meta=meta)
+        request.headers = headers_of([(k.encode(), v.encode()) for k, v in headers.items()])
         host = self.hosts[target.host]
         host.users += 1
         try:

@@ -24,9 +24,10 @@ from trapper.errors import RowFailure
 from trapper.fetch.body import decode_body
 from trapper.fetch.failures import CutOff, too_large
 from trapper.fetch.guard import guarded_socket
+from trapper.fetch.headers import headers_of
 from trapper.fetch.lenience import LenientProtocol
 from trapper.fetch.memory import Share
-from trapper.fetch.reply import Reply
+from trapper.fetch.reply import REDIRECTS, Reply
 
 MAX_HEADER_SIZE = 64 * 1024  # real Content-Security-Policy headers pass aiohttp's 8 KB
 MAX_HEADERS = 1000
@@ -37,6 +38,13 @@ IDLE_CONNECTIONS = 384  # each new connection scans the pool, so a large one is 
 def connection_limit() -> int:
     """What the limit on open files leaves for one handler; there may be two."""
     return (_auto_connection_limit() or 2**16) // 2
+
+
+class BodilessRequest(aiohttp.ClientRequest):
+    """Scrapy passes b"" for no body, for which aiohttp sends Content-Length and starts a task."""
+
+    def update_body_from_data(self, body: Any, _stacklevel: int = 3) -> None:
+        super().update_body_from_data(body or None, _stacklevel)
 
 
 class Handler(_aiohttp.AiohttpDownloadHandler):
@@ -63,6 +71,7 @@ class Handler(_aiohttp.AiohttpDownloadHandler):
         connector._factory = partial(protocol, loop=asyncio.get_running_loop())
         self._session = aiohttp.ClientSession(
             connector=connector,
+            request_class=BodilessRequest,
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
             skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
@@ -71,17 +80,30 @@ class Handler(_aiohttp.AiohttpDownloadHandler):
             max_headers=MAX_HEADERS,
         )
 
+    def _utf8_request_headers(self, request: Request) -> list[tuple[str, str]]:
+        """As the parent's, without copying them twice."""
+        return [
+            (name.decode(), value.decode(errors="replace"))
+            for name, values in dict.items(request.headers)
+            if name.lower() != b"proxy-authorization"
+            for value in values
+        ]
+
     async def _read_response(self, response: aiohttp.ClientResponse, request: Request) -> Response:
         meta = request.meta
         peek: int | None = meta.get("peek")
         limit: int = peek or meta.get("download_maxsize") or self._default_maxsize or 2**40
+        body, whole = b"", True
+        # A redirect's body is read only to keep the connection, so not if it has to be waited for.
+        redirects = response.status in REDIRECTS and "Location" in response.headers
         try:
-            body, whole = await _read_body(response, limit, bool(peek), meta.get("share"))
+            if response.content.is_eof() or not redirects:
+                body, whole = await _read_body(response, limit, bool(peek), meta.get("share"))
         except RowFailure:
             if response.status < 300:
                 raise
-            body, whole = b"", True
-        result = Response(request.url, response.status, response.raw_headers, body)
+        result = Response(request.url, response.status, body=body)
+        result.headers = headers_of(response.raw_headers)
         # A redirect or an error says what it has to say in its head.
         if not (whole or peek or response.status >= 300):
             raise CutOff(Reply(request.url, result))

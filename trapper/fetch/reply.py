@@ -83,7 +83,9 @@ class Reply:
         except UnicodeDecodeError:
             target = quote(raw, safe=PRINTABLE_ASCII)
         try:
-            return urljoin(self.url, target)
+            return (
+                target if target.startswith(("http://", "https://")) else urljoin(self.url, target)
+            )
         except ValueError:
             raise RowFailure("bad_redirect", f"cannot read the redirect to {target}") from None
 

@@ -1,13 +1,19 @@
 """A URL made ready to send."""
 
+import re
 from base64 import b64encode
+from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import unquote_to_bytes, urlsplit
+from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 from w3lib.url import safe_url_string
 
 from trapper.errors import RowFailure
-from trapper.urls import page_url
+from trapper.urls import check_length, page_url
+
+PARTS = re.compile(r"\A((?:[^/?#]*//)?[^/?#]*)")  # up to the end of the host and port
+UNSEEN = re.compile(r"[\t\r\n]")
+KEPT = "%/:?#[]@!$&'()*+,;="
 
 
 class Target(NamedTuple):
@@ -24,16 +30,22 @@ class Target(NamedTuple):
 
 
 def target_of(url: str) -> Target:
+    check_length(url)
+    start, rest = PARTS.split(UNSEEN.sub("", url.strip()), 1)[1:]
     try:
-        safe = safe_url_string(page_url(url))
-        parts = urlsplit(safe)
-        port = parts.port
+        site = _site(start)
+        return Target(site.url + quote(rest, safe=KEPT), *site[1:])
     except ValueError:
         raise RowFailure("bad_url", "this is not a valid web address") from None
+
+
+@lru_cache(maxsize=4096)
+def _site(start: str) -> Target:
+    parts = urlsplit(safe_url_string(page_url(start)))
     credentials, at, place = parts.netloc.rpartition("@")
     authorization = ""
     if at:
-        safe = parts._replace(netloc=place).geturl()
         pair = unquote_to_bytes(credentials if ":" in credentials else f"{credentials}:")
         authorization = f"Basic {b64encode(pair).decode()}"
-    return Target(safe, parts.scheme, (parts.hostname or "").rstrip("."), port, authorization)
+    host = (parts.hostname or "").rstrip(".")
+    return Target(f"{parts.scheme}://{place}", parts.scheme, host, parts.port, authorization)

@@ -45,11 +45,6 @@ class Job:
         others = [options.report, "" if options.offline else options.cache]
         for path in filter(None, others):
             check_place(path, inputs)
-        paths = [
-            os.path.realpath(path) for path in (options.output, options.counts, *others) if path
-        ]
-        if len(set(paths)) < len(paths):
-            raise UsageError("-o, --counts, --report and --cache must name different files")
 
     def check_table(self, table: Table) -> None:
         if not self.options.by:

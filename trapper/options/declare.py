@@ -64,7 +64,21 @@ class Options:
                 values[name] = declared[name].parse(value)
             except (TypeError, ValueError) as error:
                 raise UsageError(f"--{name.replace('_', '-')}: {error}") from None
+        cls._protect_files(given)
         return cls(**values)
+
+    @classmethod
+    def _protect_files(cls, given: Mapping[str, object]) -> None:
+        """An output must not land on a file that another option names."""
+        named: dict[str, str] = {}
+        for spelling, value in given.items():
+            is_file = cls.declarations()[spelling.replace("-", "_")].metavar == "FILE"
+            if is_file and value and isinstance(value, str | os.PathLike):
+                place = os.path.realpath(path(value))
+                if named.setdefault(place, spelling) != spelling and place != os.devnull:
+                    raise UsageError(
+                        f"{value}: {spelling} and {named[place]} need different files, or one would overwrite the other"
+                    )
 
 
 def text(value: object) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from trapper.errors import RowFailure
 from trapper.fetch.visit import Visit
-from trapper.items import SourceItem
+from trapper.items import CHECK_COLUMNS, SourceItem
 from trapper.options.pages import ArchiveOptions
 from trapper.run.spool import Cells, Plan, Task
 from trapper.spiders.inputs import open_table, plan_rows
-from trapper.spiders.tracking import COLUMNS, TrackingSpider
+from trapper.spiders.tracking import TrackingSpider
 from trapper.store import clock
 from trapper.store.identity import source_key, without_credentials
 from trapper.store.records import Source, SourceState
@@ -43,7 +43,7 @@ class ArchiveSpider(TrackingSpider[ArchiveOptions]):
                 return Plan(cells | self.failure_cells(failure))
             return Plan(cells, source_key(wish.url), host_of(wish.url), json.dumps(wish))
 
-        plans = plan_rows(self, table, [*COLUMNS, "input"], plan)
+        plans = plan_rows(self, table, [*CHECK_COLUMNS, "input"], plan)
         self.open_store(create=True)
         return plans
 

@@ -21,6 +21,7 @@ from trapper.fetch.fetcher import Fetcher, settings_from
 from trapper.fetch.visit import Visit
 from trapper.items import Item
 from trapper.options.common import JobOptions
+from trapper.options.store import StoreOptions
 from trapper.run.caller import Caller
 from trapper.run.dispatch import Dispatcher
 from trapper.run.progress import progress_bar
@@ -105,6 +106,11 @@ class JobSpider(Spider, Generic[OptionsT]):
     @property
     def exit_status(self) -> int:
         return self.error.exit_status if self.error else 3 * self.tally.failed
+
+    @property
+    def prints_alerts_only(self) -> bool:
+        """For cron: with `--quiet`, a job that has a store to keep its rows does not print them."""
+        return self.options.quiet and isinstance(self.options, StoreOptions)
 
     def result(self) -> Result:
         status = "stopped" if self.error else "done, with failures" if self.tally.failed else "done"
@@ -218,7 +224,7 @@ class JobSpider(Spider, Generic[OptionsT]):
             self.error.add_note(f"The rows so far are in {output}")
         async with AsyncExitStack() as stack:
             write: Callable[[Sequence[object]], object] | None = None
-            if output or not (self.caller or self.options.quiet or self._has_feeds):
+            if output or not (self.caller or self._has_feeds or self.prints_alerts_only):
                 writer = open_writer(output, self.columns, text_column=self.text_column)
                 write = stack.enter_context(writer).write
             for row in rows:

@@ -27,7 +27,6 @@ from trapper.tracking.versions import is_comparable
 
 OptionsT = TypeVar("OptionsT", bound=TrackingOptions)
 
-COLUMNS = ("url", "outcome", "reason", "version", "detail", "capture")
 NOT_MODIFIED = 304
 
 

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 from trapper.errors import TrapperError, UsageError
 from trapper.fetch.visit import Visit
-from trapper.items import SourceItem
+from trapper.items import CHECK_COLUMNS, SourceItem
 from trapper.options.pages import UpdateOptions
 from trapper.run.spool import Plan, Task
-from trapper.spiders.tracking import COLUMNS, TrackingSpider
+from trapper.spiders.tracking import TrackingSpider
 from trapper.store import clock
 from trapper.store.identity import shard_of
 from trapper.tables.writer import check_output
@@ -18,7 +18,7 @@ from trapper.urls import host_of
 class UpdateSpider(TrackingSpider[UpdateOptions]):
     name = "update"
     options_class = UpdateOptions
-    columns = COLUMNS
+    columns = CHECK_COLUMNS
 
     async def prepare(self) -> Iterator[Plan]:
         check_output(self.options.output, ())
