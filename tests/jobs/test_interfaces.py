@@ -81,6 +81,7 @@ def test_meta_shards_merge_in_input_order(trapper, new_site):
         (("archive", "missing.csv"), "no such file"),
         (("archive", "in.csv", "-o", "in.csv"), "overwrite"),
         (("archive", "in.csv", "--headers", "h.json", "-o", "h.json"), "overwrite"),
+        (("archive", "bare.csv"), "Add a first row"),
         (("archive", "in.csv", "--delay", "soon"), "--delay"),
         (("archive", "in.csv", "--shard", "3/2"), "--shard"),
         (("archive", "in.csv", "--proxy", "socks5://x"), "--proxy"),
@@ -95,6 +96,7 @@ def test_meta_shards_merge_in_input_order(trapper, new_site):
 def test_bad_usage_exits_2_and_makes_no_store(trapper, site, arguments, words):
     trapper.write("in.csv", ["url", site.base])
     trapper.write("h.json", ["{}"])
+    trapper.write("bare.csv", [f"{site.base}/{n},Operators must,,the sample." for n in (1, 2)])
     done = trapper(*arguments)
     assert done.returncode == 2
     assert words in done.stderr

@@ -75,3 +75,9 @@ def test_every_line_gets_exactly_one_row(lines):
 
 def test_half_an_emoji_after_a_link(options):
     assert trapper.unshorten(["bit.ly/a\ud83d"], **options) == ["https://t.me/Ada/1"]
+
+
+def test_blank_items_keep_their_place():
+    lines = ["https://t.me/one_name", None, "", float("nan"), "example.org"]
+    statuses = trapper.resolve_links(lines, offline=True).df["status"].tolist()
+    assert statuses == ["account", "not_url", "not_url", "not_url", "domain"]

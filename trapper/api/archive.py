@@ -234,9 +234,6 @@ def _table(rows: Input, column: str = "") -> Table:
 
 
 def _state(store: Store, url: str) -> SourceState:
-    from trapper.store.identity import without_credentials
-    from trapper.tracking.lookup import find_state
+    from trapper.tracking.lookup import require_state
 
-    if (state := find_state(store, url)) is None:
-        raise UsageError(f"{without_credentials(url)} is not in the store {store.location}")
-    return state
+    return require_state(store, url)

@@ -18,7 +18,7 @@ REFRESH = re.compile(
     r"""\s*+(\d{0,9})[\d.]*+[\s;,]*+(?:url\s*+=\s*+)?(?:'([^']*)|"([^"]*)|(.*))""",
     re.IGNORECASE | re.DOTALL,
 )
-STRING = r"""["'`](?P<string>(?:[^"'`\\\n$]|\$(?!\{)|\\.)++)["'`]"""
+STRING = r"""["'`](?P<string>(?>(?:[^"'`\\\n$]|\$(?!\{)|\\.)+))["'`]"""
 SCRIPT_HOP = re.compile(
     r"(?:\b(?:window|document|top|self|parent)\.|(?<![\w.$])(?<!var )(?<!let )(?<!const ))"
     r"location(?:\.(?:replace|assign)\s*+\(|(?:\.href)?\s*+=)\s*+"

@@ -76,9 +76,8 @@ class Options:
             if is_file and value and isinstance(value, str | os.PathLike):
                 place = os.path.realpath(path(value))
                 if named.setdefault(place, spelling) != spelling and place != os.devnull:
-                    raise UsageError(
-                        f"{value}: {spelling} and {named[place]} need different files, or one would overwrite the other"
-                    )
+                    both = f"{named[place]} and {spelling}"
+                    raise UsageError(f"{both} need different files: one would overwrite {value}")
 
 
 def text(value: object) -> str:

@@ -23,7 +23,7 @@ class ArchiveSpider(TrackingSpider[ArchiveOptions]):
     options_class = ArchiveOptions
 
     async def prepare(self) -> Iterator[Plan]:
-        table = open_table(self)
+        table = open_table(self).headed()  # unnamed columns could be phrases, or only notes
         scope_columns = [table.column(name) for name in SCOPE_COLUMNS]
         collection_column = table.column("collection", "collections")
         render_column = table.column("render")

@@ -63,7 +63,11 @@ def value_text(value: object) -> str:
 
 
 def object_source(
-    name: str, objects: Callable[[], Iterable[Numbered]], column: str, free_text: bool
+    name: str,
+    objects: Callable[[], Iterable[Numbered]],
+    column: str,
+    free_text: bool,
+    keep_blank: bool = False,
 ) -> Source:
     """Each object is a link or a mapping. The columns are the keys of them all."""
     spellings: dict[str, str] = {}
@@ -102,7 +106,7 @@ def object_source(
     def records() -> Iterator[Record]:
         for line, item in objects():
             record = cells(item, keys) if isinstance(item, Mapping) else [value_text(item)]
-            if "".join(record).strip(PADDING):
+            if keep_blank or "".join(record).strip(PADDING):
                 yield line, record
 
     return Source(name, columns, records)

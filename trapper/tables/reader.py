@@ -57,7 +57,9 @@ def table_from(
     from trapper.tables.objects import object_source
 
     items = list(enumerate(each_row(rows), 1))
-    return Table([object_source(name, lambda: items, column, free_text)], free_text=free_text)
+    # Links are accounted for item by item, so that the results line up with the caller's own.
+    source = object_source(name, lambda: items, column, free_text, keep_blank=free_text)
+    return Table([source], free_text=free_text)
 
 
 def each_row(rows: Any) -> Iterator[object]:

@@ -69,8 +69,8 @@ class Table:
                 if not by_place.keys() >= set(source.columns):
                     header = ",".join(("source_urls", *names))
                     raise UsageError(
-                        f"{source.name}, line 1: with no header, the columns must be {header}. "
-                        "Add a first row that names them"
+                        f"{source.name}, line 1: with no header, the columns must be {header} "
+                        "and no more. Add a first row that names them"
                     )
                 source = source._replace(columns=[by_place[name] for name in source.columns])
             sources.append(source)

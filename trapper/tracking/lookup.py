@@ -4,6 +4,8 @@ import re
 from string import punctuation
 from urllib.parse import quote, unquote
 
+from trapper.errors import UsageError
+from trapper.store.identity import without_credentials
 from trapper.store.records import SourceState
 from trapper.store.store import Store
 from trapper.urls import with_scheme
@@ -19,6 +21,12 @@ def find_state(store: Store, typed: str) -> SourceState | None:
     spellings += [_recoded(spelling) for spelling in spellings]
     spellings += [s[:-1] if s.endswith("/") else f"{s}/" for s in spellings]
     return next(filter(None, map(store.state, dict.fromkeys(spellings))), None)
+
+
+def require_state(store: Store, typed: str) -> SourceState:
+    if (state := find_state(store, typed)) is None:
+        raise UsageError(f"{without_credentials(typed)} is not in the store {store.location}")
+    return state
 
 
 def _recoded(url: str) -> str:

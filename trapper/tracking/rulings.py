@@ -5,21 +5,20 @@ from dataclasses import replace
 from trapper.errors import RowFailure, UsageError
 from trapper.extract.body import PdfChoices
 from trapper.store import clock
-from trapper.store.identity import without_credentials
 from trapper.store.layout import file_hash
-from trapper.store.records import Check, Entry, SourceState
+from trapper.store.records import Check, Entry
 from trapper.store.store import Store
+from trapper.tracking.lookup import require_state
 from trapper.tracking.versions import Draft, basis_of, body_of, version_entry
-from trapper.urls import with_scheme
 
 DOM_SUFFIX = "dom"  # of a capture that holds a browser's DOM, and not the body as served
 
 
 def untrack(store: Store, url: str) -> None:
     """Its versions stay. Archiving the URL again resumes tracking."""
-    _state_of(store, url)
+    require_state(store, url)
     with store.writer("untrack") as writer:
-        source = replace(_state_of(store, url).source, tracked=False)
+        source = replace(require_state(store, url).source, tracked=False)
         writer.commit([Entry(source.url, source=source)])
         writer.finish("done", {"message": f"stopped checking {source.url}"})
 
@@ -40,7 +39,7 @@ def accept(store: Store, url: str) -> int | None:
 def _acceptance(store: Store, url: str) -> Entry:
     from trapper.extract.document import read_document
 
-    state = _state_of(store, url)
+    state = require_state(store, url)
     source, failed = state.source, state.last_check
     capture = store.latest_capture(source.url)
     if not (failed and not failed.good and failed.capture and capture):
@@ -66,10 +65,3 @@ def _acceptance(store: Store, url: str) -> Entry:
     check.basis = basis_of(source.scope)
     entry.source, entry.check = source, check
     return entry
-
-
-def _state_of(store: Store, url: str) -> SourceState:
-    url = with_scheme(url.strip())
-    if (state := store.state(url)) is None:
-        raise UsageError(f"{without_credentials(url)} is not in the store {store.location}")
-    return state
