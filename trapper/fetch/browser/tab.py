@@ -127,8 +127,10 @@ class Tab:
         }
         try:
             answer = await self._traffic.session.send("Runtime.evaluate", call)
-        except PlaywrightError:
-            return None  # a crash is noticed by `_supervise`
+        except PlaywrightError as error:
+            if "has been closed" in error.message or "Connection closed" in error.message:
+                raise
+            return None
         return None if "exceptionDetails" in answer else answer["result"].get("value")
 
     def _finished(self, dom: dict[str, Any]) -> bytes:
