@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 
 from tests.support.command import LOOPBACK
-from tests.support.web import Page, article, redirect
+from tests.support.web import Handler, Page, article, redirect
 
 NO_RETRY = ("-s", "RETRY_TIMES=0")
 
@@ -144,6 +144,19 @@ def test_a_host_is_never_asked_faster_than_its_pace(trapper, site):
     started = time.monotonic()
     trapper.rows("meta", trapper.write("in.txt", urls), "--allow-private", "--delay", "0.5")
     assert all(seen.at - started >= 0.5 * n for n, seen in enumerate(site.requests))
+
+
+def test_a_slow_handshake_does_not_bring_two_requests_together(trapper, proxy, monkeypatch):
+    delays, connect = [0.95], Handler.do_CONNECT
+    monkeypatch.setattr(
+        Handler,
+        "do_CONNECT",
+        lambda self: time.sleep(delays.pop() if delays else 0) or connect(self),
+    )
+    urls = [proxy.add(f"https://news.example/{n}", article()) for n in range(2)]
+    trapper.rows("meta", *urls, "--proxy", proxy.base, "--delay", "1")
+    first, second = (seen.at for seen in proxy.requests)
+    assert second - first > 0.5
 
 
 def test_at_most_four_requests_go_to_one_host(trapper, site):

@@ -16,7 +16,7 @@ from trapper.fetch.guard import check_host_name
 from trapper.fetch.handler import connection_limit
 from trapper.fetch.headers import headers_of
 from trapper.fetch.memory import Memory, PutOff, Share
-from trapper.fetch.pacing import Host, Hosts
+from trapper.fetch.pacing import ASKED, Host, Hosts
 from trapper.fetch.reply import Reply
 from trapper.fetch.target import Target
 from trapper.options.common import JobOptions, proxies
@@ -80,6 +80,7 @@ class Fetcher:
         request.headers = headers_of([(k.encode(), v.encode()) for k, v in headers.items()])
         host = self.hosts[target.host]
         host.users += 1
+        ASKED.set(host)
         try:
             for attempt in range(self._retries):
                 delay = FIRST_RETRY_DELAY * 2**attempt

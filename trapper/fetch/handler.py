@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 
 import aiohttp
 from aiohttp.client_proto import ResponseHandler
+from aiohttp.connector import Connection
 from scrapy import Request
 from scrapy.core.downloader.handlers import _aiohttp
 from scrapy.core.downloader.handlers._base_http import _auto_connection_limit
@@ -27,6 +28,7 @@ from trapper.fetch.guard import guarded_socket
 from trapper.fetch.headers import headers_of
 from trapper.fetch.lenience import LenientProtocol
 from trapper.fetch.memory import Share
+from trapper.fetch.pacing import ASKED
 from trapper.fetch.reply import REDIRECTS, Reply
 
 MAX_HEADER_SIZE = 64 * 1024  # real Content-Security-Policy headers pass aiohttp's 8 KB
@@ -40,10 +42,14 @@ def connection_limit() -> int:
     return (_auto_connection_limit() or 2**16) // 2
 
 
-class BodilessRequest(aiohttp.ClientRequest):
-    """Scrapy passes b"" for no body, for which aiohttp sends Content-Length and starts a task."""
+class PacedRequest(aiohttp.ClientRequest):
+    async def send(self, conn: Connection) -> aiohttp.ClientResponse:
+        if host := ASKED.get(None):
+            await host.before_sending()
+        return await super().send(conn)
 
     def update_body_from_data(self, body: Any, _stacklevel: int = 3) -> None:
+        # Scrapy passes b"" for no body, for which aiohttp sends Content-Length and starts a task.
         super().update_body_from_data(body or None, _stacklevel)
 
 
@@ -71,7 +77,7 @@ class Handler(_aiohttp.AiohttpDownloadHandler):
         connector._factory = partial(protocol, loop=asyncio.get_running_loop())
         self._session = aiohttp.ClientSession(
             connector=connector,
-            request_class=BodilessRequest,
+            request_class=PacedRequest,
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
             skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),

@@ -1,6 +1,7 @@
 """When each host may be asked. Waiting for one host takes nothing from the others."""
 
 import asyncio
+from contextvars import ContextVar
 from time import monotonic
 
 from trapper.errors import RowFailure
@@ -18,7 +19,7 @@ class Host:
         self.refusal: RowFailure | None = None  # why it is asked no more in this run
         self._connections = asyncio.Semaphore(connections)
         self._queue = asyncio.Lock()
-        self._next_at = 0.0
+        self._next_at = self._next_send_at = 0.0
         self._rate_limits = 0
         self._silences: dict[int | None, int] = {}  # by port; -1 once it has answered
 
@@ -41,6 +42,12 @@ class Host:
                     self._next_at = now + self.delay
                     return
                 permits.release()  # a Retry-After came in meanwhile
+
+    async def before_sending(self) -> None:
+        """A slow handshake can leave one request right on the heels of the next."""
+        while (wait := self._next_send_at - monotonic()) > 0:
+            await asyncio.sleep(wait)
+        self._next_send_at = monotonic() + self.delay
 
     def pause(self, seconds: float) -> None:
         self._next_at = max(self._next_at, monotonic() + seconds)
@@ -69,6 +76,9 @@ class Host:
                 "host_unreachable",
                 f"{self.name} answered none of {GIVE_UP_AFTER} requests, so it was asked no more",
             )
+
+
+ASKED: ContextVar[Host] = ContextVar("the host that this task is asking")
 
 
 class Hosts:
