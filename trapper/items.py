@@ -8,7 +8,7 @@ from typing import Self
 from itemadapter import ItemAdapter
 
 from trapper.errors import RowFailure, TrapperError
-from trapper.extract.body import RENDERED_TYPE, Body
+from trapper.extract.body import Body, rendered_body
 from trapper.extract.reading import Reading
 from trapper.fetch.reply import Reply
 from trapper.fetch.visit import Visit
@@ -56,7 +56,7 @@ class PageItem(Item):
         assert self.reply
         asked = self.reply.hops[0].url if self.reply.hops else self.reply.url
         if self.rendered is not None:
-            return Body(self.rendered, RENDERED_TYPE, asked, self.reply.url)
+            return rendered_body(self.rendered, asked, self.reply.url)
         return Body(self.reply.body, self.reply.content_type, asked, self.reply.url)
 
 

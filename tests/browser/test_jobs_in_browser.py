@@ -119,3 +119,11 @@ def test_nothing_of_the_browser_loads_until_it_is_needed(trapper, site):
     assert done.returncode == 0
     assert "scrapy.core" in done.stderr
     assert "playwright" not in done.stderr
+
+
+@needs_chromium
+def test_a_script_that_leads_to_the_home_page_makes_no_version(trapper, site):
+    site.add("/", article("the whole harbour"))
+    url = site.add("/policy/water", article(extra="<script>location.replace('/')</script>"))
+    [result] = archive(trapper, [url], *LOOPBACK, "--render", "always")
+    assert result.failure == "redirected_home"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
 
-from trapper.extract.body import RENDERED_TYPE, Body
+from trapper.extract.body import Body, rendered_body
 from trapper.extract.reading import EXTRACTOR_VERSION, Reading
 from trapper.extract.snippet import show_images
 from trapper.scope import Scope
@@ -51,7 +51,7 @@ def is_comparable(source: Source, state: SourceState) -> bool:
 def body_of(exchange: Exchange, raw: bytes, rendered: bytes | None = None) -> Body:
     asked = exchange.hops[0].url if exchange.hops else exchange.final_url
     if rendered is not None:
-        return Body(rendered, RENDERED_TYPE, asked, exchange.final_url)
+        return rendered_body(rendered, asked, exchange.final_url)
     types = [value for name, value in exchange.headers if name.lower() == "content-type"]
     return Body(raw, types[-1] if types else "", asked, exchange.final_url)
 
