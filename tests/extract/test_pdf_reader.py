@@ -2,7 +2,9 @@ import shutil
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
+from io import BytesIO
 
+import pypdfium2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -204,3 +206,78 @@ def test_metadata():
 )
 def test_placeholders_are_not_metadata(key, value):
     assert pdf_metadata(build_pdf([COVER], info={key: value})) == {}
+
+
+def table_of(drawing):
+    [table] = read(build_pdf([Page(drawing)]), tables=True).tables
+    return table.decode("utf-8-sig").splitlines()
+
+
+def test_a_note_mark_in_a_table_does_not_change_the_figure():
+    drawing = pdfs.table(60, 60, [["Site", "Level"], ["Weir", "453"]]) + text(192.4, 90, "2", 7)
+    assert table_of(drawing) == ["Site,Level", "Weir,453²"]
+
+
+def test_letters_printed_twice_are_in_a_table_once():
+    drawing = pdfs.table(60, 60, [["Site", "Level"], ["Well", "1100"]]) + text(64.3, 94, "Well")
+    assert table_of(drawing) == ["Site,Level", "Well,1100"]
+
+
+def test_rows_of_figures_with_no_rule_between_them_are_parted():
+    rows = [["Site", "May", "June"], ["", "", ""]]
+    cells = [["Weir", "1", "2"], ["Well", "3", "4"]]
+    drawing = pdfs.table(60, 60, rows) + b"".join(
+        text(64 + 110 * across, 88 + 9 * down, cell, 7)
+        for down, row in enumerate(cells)
+        for across, cell in enumerate(row)
+    )
+    assert table_of(drawing) == ["Site,May,June", "Weir,1,2", "Well,3,4"]
+
+
+def extended(body, old, new, added=b""):
+    """The file with more in its catalogue, saved again so that its index is right."""
+    body = body.replace(old, new).replace(b"xref\n0 ", added + b"xref\n0 ")
+    with pypdfium2.PdfDocument(body) as document:
+        document.save(saved := BytesIO())
+    return saved.getvalue()
+
+
+def test_a_form_that_also_has_xfa_is_read_like_any_other(capfd):
+    boxes = [pdfs.tick_box("Agreed", True), pdfs.tick_box("Paid", False)]
+    body = build_pdf([replace(COVER, annotations=boxes)])
+    hybrid = extended(body, b"/AcroForm <<", b"/AcroForm << /XFA []")
+    assert read(hybrid).text == "Water rules\n\nAgreed: Yes"
+    assert capfd.readouterr().err == ""
+
+
+XMP = b"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/"
+ xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmp:CreateDate="2025-03-05T09:00:00+01:00">
+<dc:title><rdf:Alt><rdf:li>Weirs &amp; wells</rdf:li><rdf:li>Wehre</rdf:li></rdf:Alt></dc:title>
+<dc:creator><rdf:Seq><rdf:li>Ann Lee</rdf:li><rdf:li>Bo Chen</rdf:li></rdf:Seq></dc:creator>
+</rdf:Description></rdf:RDF></x:xmpmeta>"""
+
+
+def with_xmp(xmp):
+    stream = b"99 0 obj\n<< /Type /Metadata /Length %d >>\nstream\n%b\nendstream\nendobj\n"
+    catalogue = b"/Catalog /Metadata 99 0 R"
+    return extended(build_pdf([COVER]), b"/Catalog", catalogue, stream % (len(xmp), xmp))
+
+
+def test_metadata_that_is_only_in_xmp():
+    assert pdf_metadata(with_xmp(XMP)) == {
+        "title": "Weirs & wells",
+        "author": "Ann Lee; Bo Chen",
+        "pubdate": "2025-03-05T09:00:00+01:00",
+    }
+
+
+def test_broken_xmp_costs_only_the_metadata():
+    reading = read(with_xmp(XMP[:200]))
+    assert (reading.text, reading.metadata) == ("Water rules", {})
+
+
+def test_a_scan_that_is_only_packed_again_is_the_same_content():
+    packed, plain = (build_pdf([COVER, scan(25)], compress=choice) for choice in (True, False))
+    assert read(packed).fingerprint == read(plain).fingerprint

@@ -142,3 +142,27 @@ def test_no_layout_loses_a_word(places):
     words = [f"w{chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(len(places))]
     drawn = (text(x, y, word, size) for (x, y, size), word in zip(places, words, strict=True))
     assert sorted("".join(text_of(*drawn).split())) == sorted("".join(words))
+
+
+def test_tex_ligatures_and_accents_are_letters():
+    drawn = b"BT /F1 11 Tf 60 700 Td [(De\x1cne o\x1ecial Fr\xb4) 445 (ed, it\xb4s)] TJ ET"
+    assert text_of(drawn) == "Define official Fréd, it´s"
+
+
+def test_a_glyph_without_a_name_is_marked_and_counts_as_content():
+    up, down = (read(build_pdf([Page(text(60, 60, f"Рост 12{code}15"))])) for code in "\x15\x16")
+    assert up.text == down.text == "Рост 12\ufffd15"
+    assert up.fingerprint != down.fingerprint
+
+
+@pytest.mark.parametrize("letters", ["06440627", "06270644"])
+def test_a_glyph_for_two_arabic_letters_keeps_their_order(letters):
+    body = build_pdf([Page(text(60, 60, "م\ue000س"))], compress=False)
+    ranges = b"<e000> <e0ff> <e000>\n<e100> <e1ff> <e100>"
+    body = body.replace(ranges, f"<e000> <e000> <{letters}>".encode().ljust(len(ranges)))
+    assert read(body.replace(b"256 beginbf", b"255 beginbf")).text == "سلام"
+
+
+def test_a_chinese_paragraph_holds_together_when_its_lines_differ_in_height():
+    lines = ["经营者必须向委员会报告任何超过标准的排", "放，并保存样品。"]
+    assert text_of(text(60, 60, lines[0], 12), text(60, 76, lines[1], 9)) == "".join(lines)

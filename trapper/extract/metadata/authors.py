@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 from selectolax.lexbor import LexborNode
 
 from trapper.extract.metadata.dates import find_dates
-from trapper.extract.metadata.names import OPENER, declared_names, written_names
+from trapper.extract.metadata.names import OPENER, PROFILE_LINK, declared_names, written_names
 from trapper.extract.metadata.nodes import Line, Piece, ancestors, hints, is_small, lines_within
 from trapper.extract.metadata.page import Page
 from trapper.extract.metadata.surroundings import PROSE, Surroundings
@@ -35,9 +35,6 @@ _WRITTEN = re.compile(r"\b(?:written|posted|published)\b", re.IGNORECASE)
 _TOPIC = re.compile(r"/(?:categor(?:y|ies)|kategorie|rubri[ck]a?|section|tags?|topics?)/")
 _FIRM = re.compile(r"\b(?:GmbH|AG|Inc|Ltd|LLC)\b")
 _JOINER = re.compile(r"[,&]|,? ?(?:and|und|et|y|e|и)")
-_PROFILE = re.compile(
-    r"/(?:authors?|autor(?:en)?|auteurs?|profiles?|members?|users?|u|people|by)/."
-)
 
 
 def find_author(page: Page, surroundings: Surroundings) -> str:
@@ -101,7 +98,7 @@ def _profiled(page: Page, line: Line) -> list[str]:
     for index, piece in enumerate(line.pieces):
         for node in (piece.element, *ancestors(piece.element, 2)):
             href = node.attrs.sget("href") if node.tag == "a" else ""
-            if _PROFILE.search(href) and ("//" not in href or page.host in href):
+            if PROFILE_LINK.search(href) and ("//" not in href or page.host in href):
                 return (
                     [] if _OTHER_CREDIT.search(line.text) else _leading_names(line.pieces[index:])
                 )

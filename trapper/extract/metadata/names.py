@@ -28,6 +28,9 @@ OPENER = re.compile(
     r"|(?:بقلم|كتب|מאת|โดย|napisał\(a\)|napisała?):?(?:\s|$))",
     re.IGNORECASE,
 )
+PROFILE_LINK = re.compile(
+    r"/(?:authors?|autor(?:en)?|auteurs?|profiles?|members?|users?|u|people|by)/."
+)
 _END = re.compile(
     r"\s[-–—/]\s|[|•·»›©\[<]|\s@|\s(?:on|am|in|at|le|em|op|for|from|um|vom|IN|ON)(?:\s|$)"
     r"|\b(?:[Ll]ast\s)?(?:[Uu]pdated|[Pp]ublished|[Pp]osted|[Rr]eviewed|[Ee]dited|[Aa]ktualisiert)\b"

@@ -117,13 +117,17 @@ class Page:
         return letters(name).removeprefix("the") in self._own_names
 
     @cached_property
+    def is_home(self) -> bool:
+        parts = urlsplit(self.address)
+        return bool(self.address) and parts.path in ("", "/") and not parts.query
+
+    @cached_property
     def is_index(self) -> bool:
         """Whether this is a home, shop or list page, whose names and dates are other pages'."""
         if self.graph.articles:
             return False
-        parts = urlsplit(self.address)
         return (
-            bool(self.address and parts.path in ("", "/") and not parts.query)
+            self.is_home
             or "product" in next(self.tags("og:type"), "").lower()
             or any(map(self.graph.of_type, ("product", "collectionpage", "searchresultspage")))
         )

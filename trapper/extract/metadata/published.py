@@ -124,7 +124,7 @@ def _visible(page: Page, surroundings: Surroundings) -> Iterator[Dated]:
     for node in surroundings.marked(_MARKED):
         yield from _in_element(page, surroundings, node)
     if not page.is_index:
-        further = (line for line in surroundings.below(150, 150) if len(line.text) < DATELINE)
+        further = (line for line in surroundings.below(100, 100) if len(line.text) < DATELINE)
         plain = [found for found in _in_lines(page, surroundings, further) if found.plain]
         # Several days down a page are a list's or a timeline's.
         if len({found.value[:10] for found in plain if not found.update}) < 2:

@@ -7,11 +7,11 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from trapper.extract.metadata.nodes import Line, ancestors, hints, is_small, lines
+from trapper.extract.metadata.nodes import Line, ancestors, hints, lines
 from trapper.extract.metadata.page import Page
+from trapper.extract.metadata.teasers import is_teaser
 
 PROSE = 160  # a longer line is a paragraph
-CARD = 700  # a longer block is more than a teaser
 CLOSE_LINES = 6
 MOST_MARKED = 40
 
@@ -26,9 +26,6 @@ _FOREIGN = re.compile(
 )
 # Classes that say what an element has or is filed under, not what it is.
 _NOT_ITS_ROLE = re.compile(r"\b(?:has|with|(?:category|tag|no|layout)[-_])\S*|sidebar-wrap")
-_LINKED_HEADING = (
-    'h2>a[href],h3>a[href],h4>a[href],[class*="title"]>a[href],a[href] h2,a[href] h3,a[href] h4'
-)
 
 
 class Surroundings:
@@ -134,22 +131,14 @@ class Surroundings:
         return False
 
     def _in_teaser(self, node: LexborNode) -> bool:
-        for above in ancestors(node, 5):
+        for above in (node, *ancestors(node, 5)):
             if (key := above.mem_id) in self._levels:
                 break
             if key not in self._cards:
-                self._cards[key] = _is_card(above)
+                self._cards[key] = is_teaser(above)
             if self._cards[key]:
                 return True
         return False
-
-
-def _is_card(node: LexborNode) -> bool:
-    """Tell whether `node` is a short block that links to another page by its heading."""
-    link = node.css_first(_LINKED_HEADING) if is_small(node) else None
-    if link is None or "#" in link.attrs.sget("href") or len(link.text()[:200].split()) < 4:
-        return False
-    return len(node.text(strip=True)) < CARD
 
 
 def in_furniture(node: LexborNode) -> bool:

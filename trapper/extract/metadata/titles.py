@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from trapper.extract.metadata.nodes import INLINE, UNSEEN, hints, is_small, lines_within
+from trapper.extract.metadata.nodes import INLINE, UNSEEN, ancestors, hints, is_small, lines_within
 from trapper.extract.metadata.page import Page
 from trapper.extract.metadata.surroundings import in_furniture
 from trapper.extract.metadata.values import tidy, words
@@ -26,6 +26,7 @@ _NOT_HEADLINE = re.compile(
     r"kicker|overline|topline|dachzeile|eyebrow|\blabel|badge|prefix|\bdate|sub-?(?:title|head)"
     r"|supertitle|headerlink|sr-only|visually-?hidden|screen-reader|tooltip"
 )
+_NAMED_HEADLINE = re.compile(r"title|headline")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[.,](?: |$))")
 _HOME = re.compile(r"(?:https?://[^/]+)?/?(?:index\.\w+)?")
 _GENERIC = frozenset({"home", "home page", "homepage", "startseite", "accueil", "inicio", "index"})
@@ -44,18 +45,47 @@ def find_title(page: Page) -> tuple[str, LexborNode | None]:
     best = _best(main)
     # In "Blog » Headline", an h1 with the short part names the blog if it links or comes late.
     doubtful = (
-        best and declared.is_minor_part(best.text) and (best is not main[0] or _has_link(best))
+        best and 0 < declared.share(best.text) < 1 and (best is not main[0] or _has_link(best))
     )
     if best is None or best.score < FAIR or doubtful:
         lesser = _best_lesser(page, declared)
         if lesser and (best is None or lesser.score >= max(STRONG, best.score + 0.01)):
             return lesser.text, lesser.node
-    # <title> is often the site's or a section's, while the other tags are written for the page.
-    trusted = len(main) == 1 and (declared.only_title_tag or page.graph.articles)
-    if best and (best.score >= FAINT or trusted or not declared.given):
+    if best and _outranks_tags(page, declared, best, alone=len(main) == 1):
         return best.text, best.node
-    title = declared.best()
-    return title, best.node if best else _plain_headline(page, declared)
+    only = None if best or declared.given_by_tags else _only_subheading(page, declared)
+    if only and (only.score or not declared.titles):
+        return only.text, only.node
+    return declared.best(), best.node if best else _plain_headline(page, declared)
+
+
+def _outranks_tags(page: Page, declared: "_Declared", heading: Heading, alone: bool) -> bool:
+    """Tell a headline from a slogan or a section's name, which the declared title beats."""
+    if heading.score == 1 or not declared.given:
+        return True
+    signs = (
+        2 * bool(page.graph.articles)
+        + (next(page.tags("og:type"), "") == "article")
+        + bool(_NAMED_HEADLINE.search(hints(heading.node)))
+        + any(above.tag == "article" for above in ancestors(heading.node))
+        + declared.includes(heading.text)
+        - (not alone)
+    )
+    if page.is_home and declared.titles:
+        return signs > 2
+    if declared.share(heading.text) >= 1:
+        return True
+    # <title> is often the site's or a section's, while the other tags are written for the page.
+    if heading.score < FAINT:
+        return alone and bool(not declared.given_by_tags or page.graph.articles)
+    return signs >= 2 or not declared.given_by_tags or bool(_SEPARATOR.search(declared.titles[0]))
+
+
+def _only_subheading(page: Page, declared: "_Declared") -> Heading | None:
+    nodes = [node for node in page.tree.tags("h2")[:MOST_HEADINGS] if not in_furniture(node)]
+    if len(nodes) == 1 and is_small(nodes[0]) and 0 < len(text := _shown(nodes[0])) < LONGEST_TITLE:
+        return Heading(text, nodes[0], declared.score(text))
+    return None
 
 
 class _Declared:
@@ -74,17 +104,18 @@ class _Declared:
             ),
         )
         self.given = [t[:LONGEST_TITLE] for t in dict.fromkeys((*tagged, page.title_tag)) if t]
-        self._titles = [
+        self.titles = [
             title
             for title in dict.fromkeys(_without_site(page, title) for title in self.given)
-            if not page.is_site(title) and title.lower() not in _GENERIC
+            if (page.is_home or not page.is_site(title)) and title.lower() not in _GENERIC
         ]
-        self.only_title_tag = not any(tagged) or not self._titles
-        self._words = [set(words(title)) for title in self._titles]
+        self.given_by_tags = any(tagged) and bool(self.titles)
+        self._is_home = page.is_home
+        self._words = [set(words(title)) for title in self.titles]
         # Each part of "Section - Headline", with its length as a share of the longest part's
         # or of half the title.
         self._parts: dict[frozenset[str], float] = {}
-        for title in self._titles:
+        for title in self.titles:
             parts = _SEPARATOR.split(title)[::2]
             parts = parts if len(parts) > 1 else title.split(": ", 1)
             longest = max(1, *map(len, parts))
@@ -101,21 +132,27 @@ class _Declared:
         own = set(words(text))
         return any(own <= other for other in self._words)
 
-    def is_minor_part(self, text: str) -> bool:
-        return self._parts.get(frozenset(words(text)), 1) < 1
+    def share(self, text: str) -> float:
+        """1 for the main part of "Section - Headline", less for another part, else 0."""
+        return self._parts.get(frozenset(words(text)), 0)
 
     def best(self) -> str:
-        if not self._titles:
+        if not self.titles:
             return next(iter(self.given), "")
-        parts = _BAR.split(self._titles[0])
+        if self._is_home:
+            return self.titles[0]
+        parts = _BAR.split(self.titles[0])
         return parts[0] if len(words(parts[0])) > 2 else max(parts, key=len)
 
 
 def _without_site(page: Page, title: str) -> str:
     parts = _SEPARATOR.split(_CHINESE_SITE.sub("", title))
+    if len(parts) > 2 and parts[0].lower() in _GENERIC:
+        del parts[:2]
     while len(parts) > 2 and _names_site(page, parts[-1]):
         del parts[-2:]
-    if len(parts) > 2 and page.is_site(parts[0]):
+    # A home page is about the site.
+    if len(parts) > 2 and page.is_site(parts[0]) and not page.is_home:
         del parts[:2]
     return "".join(parts)
 

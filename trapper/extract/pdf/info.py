@@ -1,11 +1,12 @@
 """What a PDF says about itself."""
 
 import re
-from datetime import datetime
 
 import pypdfium2
 from pypdfium2 import raw
 
+from trapper.extract.metadata.dates import iso_date
+from trapper.extract.metadata.values import tidy
 from trapper.extract.pdf.paragraphs import clean
 from trapper.extract.pdf.pdfium import Encrypted, fetch_text, open_pdf
 
@@ -28,9 +29,7 @@ _ACCOUNT_NAME = re.compile(
     r"|benutzer|root|guest|office|pc|hp|dell|lenovo)[ _-]?\d*",
     re.IGNORECASE,
 )
-_DATE = re.compile(
-    r"(?:D:)?(\d{4})-?(\d\d)-?(\d\d)(?:T?(\d\d):?(\d\d):?(\d\d)?(?:(Z)|([+-]\d\d)[':]?(\d\d)?)?)?"
-)
+_KEYS = ("Title", "Author", "Subject", "CreationDate", "ModDate")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z\d]{2,8})*", re.IGNORECASE)
 
 
@@ -38,38 +37,30 @@ def pdf_metadata(body: bytes) -> dict[str, str]:
     """The fields that the PDF has a real value for. One with a password has none."""
     try:
         with open_pdf(body) as document:
-            return read_info(document)
+            return read_info(document, body)
     except Encrypted:
         return {}
 
 
-def read_info(document: pypdfium2.PdfDocument) -> dict[str, str]:
-    def value(key: bytes, junk: re.Pattern[str] = _PLACEHOLDER) -> str:
-        text = fetch_text(raw.FPDF_GetMetaText, document, key)[:_LONGEST_VALUE]
-        text = clean(" ".join(text.split()))
+def read_info(document: pypdfium2.PdfDocument, body: bytes) -> dict[str, str]:
+    given = {key: fetch_text(raw.FPDF_GetMetaText, document, key.encode()) for key in _KEYS}
+    given["Lang"] = fetch_text(raw.FPDFCatalog_GetLanguage, document)
+    # Programs that write both keep them alike, and reading XMP takes a second parser.
+    if not (given["Title"] or given["Author"]) and b"/Metadata" in body:
+        from trapper.extract.pdf.xmp import read_xmp
+
+        given |= {key: text for key, text in read_xmp(body).items() if not given[key]}
+
+    def value(key: str, junk: re.Pattern[str] = _PLACEHOLDER) -> str:
+        text = clean(tidy(given[key][:_LONGEST_VALUE]))
         return "" if _PLACEHOLDER.fullmatch(text) or junk.fullmatch(text) else text
 
-    language = fetch_text(raw.FPDFCatalog_GetLanguage, document).strip()
     fields = {
-        "title": value(b"Title", _FILE_NAME),
-        "author": value(b"Author", _ACCOUNT_NAME),
-        "content": value(b"Subject"),
-        "pubdate": _iso_date(fetch_text(raw.FPDF_GetMetaText, document, b"CreationDate")),
-        "modified": _iso_date(fetch_text(raw.FPDF_GetMetaText, document, b"ModDate")),
-        "language": language if _LANGUAGE.fullmatch(language) else "",
+        "title": value("Title", _FILE_NAME),
+        "author": value("Author", _ACCOUNT_NAME),
+        "content": value("Subject"),
+        "pubdate": iso_date(given["CreationDate"]),
+        "modified": iso_date(given["ModDate"]),
+        "language": language if _LANGUAGE.fullmatch(language := given["Lang"].strip()) else "",
     }
     return {name: text for name, text in fields.items() if text}
-
-
-def _iso_date(text: str) -> str:
-    found = _DATE.match(text.strip())
-    if not found:
-        return ""
-    year, month, day, hour, minute, second, utc, zone_hours, zone_minutes = found.groups()
-    zone = "+00:00" if utc else f"{zone_hours}:{zone_minutes or '00'}" if zone_hours else ""
-    stamp = f"{year}-{month}-{day}" + (f"T{hour}:{minute}:{second or '00'}{zone}" if hour else "")
-    try:
-        # A clock that was never set reads 1970 or earlier.
-        return stamp if datetime.fromisoformat(stamp).year > 1970 else ""
-    except ValueError:
-        return ""

@@ -13,7 +13,9 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _LIST_MARK = re.compile(r"[•◦▪■●○‣∙·*\ue000-\uf8ff]|[-–]\s|\[\d+\]\s|\(?(?:\d{1,2}|[a-z])[.)]\s")
 _SENTENCE_END = re.compile(r"[.!?:;。！？：][\"”’')\]]?\Z")
 _SHAPED_LETTERS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
-_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\xad\ufeff\uffff]")
+# What PDFium gives for a glyph whose font does not say which character it is.
+UNNAMED_GLYPH = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_UNSEEN = re.compile("[\r\xad\ufeff\uffff]")
 _COMPOUND = re.compile(r"\b(\w++)-(?=(\w+))")
 _BREAK = re.compile(rf"\b(\w++){BROKEN_WORD}(?=(\w+))")
 _LAST_HYPHEN = re.compile(r"(?<=\w)-\Z")
@@ -49,7 +51,7 @@ def clean(text: str) -> str:
     """A whole document's text with its broken words mended and its ligatures spelled out."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = _SHAPED_LETTERS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = unicodedata.normalize("NFC", _CONTROLS.sub("", text))
+    text = unicodedata.normalize("NFC", UNNAMED_GLYPH.sub("\ufffd", _UNSEEN.sub("", text)))
     if BROKEN_WORD not in text:
         return text
     compounds = set(_COMPOUND.findall(text.lower()))
@@ -73,9 +75,11 @@ def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
     usual = min(median_low([step for step in steps if step > 0.5] or [1]), 2.6)
     block = lines[:1]
     for above, line in pairwise(lines):
+        # A Chinese line's height changes with the font of the figures in it.
+        leeway = 0.45 if _UNSPACED.match(line.text) and _spans(above, line) else 0.25
         if (
             0 < line.bottom - above.bottom <= line.height * max(usual * 1.25, 1.3)
-            and abs(line.height - above.height) < line.height * 0.25
+            and abs(line.height - above.height) < line.height * leeway
             and line.left < above.right
             and above.left < line.right
         ):
@@ -84,6 +88,13 @@ def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
             yield block
             block = [line]
     yield block
+
+
+def _spans(above: Line, line: Line) -> bool:
+    """Whether `above` is as wide as `line`, but for a paragraph's indent."""
+    return (
+        abs(above.left - line.left) < line.height * 2.5 and above.right > line.right - line.height
+    )
 
 
 def _wraps(above: Line, line: Line, nearby: list[Line], leftward: bool) -> bool:

@@ -1,6 +1,7 @@
 """Open a PDF in PDFium, or say why it cannot be opened."""
 
 import ctypes
+import logging
 import re
 import threading
 from collections.abc import Callable, Iterator
@@ -10,6 +11,10 @@ import pypdfium2
 from pypdfium2 import raw
 
 from trapper.errors import RowFailure
+
+# Both warn of every oddity in a file, and with no handler the warnings reach the terminal.
+for _library in ("pypdfium2", "pdfminer"):
+    logging.getLogger(_library).addHandler(logging.NullHandler())
 
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.RLock()

@@ -15,7 +15,7 @@ from trapper.extract.pdf.annotations import read_annotations
 from trapper.extract.pdf.info import read_info
 from trapper.extract.pdf.lines import make_lines
 from trapper.extract.pdf.order import reading_order
-from trapper.extract.pdf.paragraphs import clean, paragraphs
+from trapper.extract.pdf.paragraphs import UNNAMED_GLYPH, clean, paragraphs
 from trapper.extract.pdf.pdfium import Encrypted, damaged, is_cut_off, open_pdf
 from trapper.extract.pdf.words import page_text, read_words
 from trapper.extract.reading import Reading
@@ -29,7 +29,7 @@ class _Page:
     layer: str  # the text that the file itself holds
     links: list[str]
     turn: int  # quarter turns clockwise of its text
-    picture: str = ""  # a hash, where the text layer is not the whole story
+    unwritten: str = ""  # stands for what the page shows and its text does not say
     recognised: list[str] = field(default_factory=list)
     unread: bool = False
     ruled: bool = False
@@ -74,7 +74,7 @@ def read_pdf(
             if len(document) > MAX_PAGES:
                 detail = f"The PDF has {len(document):,} pages; the limit is {MAX_PAGES:,}"
                 raise RowFailure("too_many_pages", detail)
-            reading.metadata = read_info(document)
+            reading.metadata = read_info(document, body)
             unseen = _unseen_parts(document, reading.fingerprint)
             pages = _read_pages(document, scanner, tables, progress)
     except Encrypted:
@@ -87,8 +87,8 @@ def read_pdf(
     if any(page.recognised for page in pages):
         reading.text = _join([part for page in pages for part in (page.layer, *page.recognised)])
     if reading.text:
-        pictures = " ".join(page.picture for page in pages if page.picture)
-        reading.fingerprint = text_fingerprint(f"{layer}\n{pictures}\n{unseen}", reading.links)
+        unwritten = " ".join(page.unwritten for page in pages if page.unwritten)
+        reading.fingerprint = text_fingerprint(f"{layer}\n{unwritten}\n{unseen}", reading.links)
     if scanner.problem and any(page.unread for page in pages):
         reading.no_text = scanner.problem.reason
         reading.no_text_detail = f"{_unread_pages(pages)}, and {scanner.problem.why}"
@@ -105,7 +105,7 @@ def read_pdf(
 def _read_pages(
     document: pypdfium2.PdfDocument, scanner: _Scanner, tables: bool, progress: Callable[[], None]
 ) -> list[_Page]:
-    if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+    if document.get_formtype() in (raw.FORMTYPE_ACRO_FORM, raw.FORMTYPE_XFA_FOREGROUND):
         document.init_forms()
     pages = []
     for index in range(len(document)):
@@ -131,10 +131,11 @@ def _read_page(
     parts = [paragraphs(reading_order(make_lines(words))) for words in groups.values()]
     layer = "\n\n".join(filter(None, [*parts, "\n".join(notes)]))
     result = _Page(layer, links, turn=next(iter(groups), 0))
+    result.unwritten = "".join(UNNAMED_GLYPH.findall(text)).encode().hex()
     if has_ocr_layer:
-        result.picture = scans.picture_hash(page)
+        result.unwritten += scans.picture_hash(page)
     elif gibberish or scans.is_scan(page, text):
-        result.picture = scans.picture_hash(page) + text.encode("utf-8", "replace").hex()
+        result.unwritten = scans.picture_hash(page) + text.encode("utf-8", "replace").hex()
         found = scanner.read(page)
         result.unread = found is None
         known = set(result.layer.split())

@@ -68,12 +68,12 @@ def has_hidden_text(textpage: pypdfium2.PdfTextPage, text: str) -> bool:
 
 
 def picture_hash(page: pypdfium2.PdfPage) -> str:
-    """A hash of what is drawn on the page, and where. It decodes no image."""
+    """A hash of what is drawn on the page, and where. Lossless packing does not count."""
     digest = hashlib.sha256()
     for shape in page.get_objects():
         digest.update(repr([shape.type, *(f"{edge:.1f}" for edge in shape.get_bounds())]).encode())
         if shape.type == raw.FPDF_PAGEOBJ_IMAGE:
-            digest.update(fetch_bytes(raw.FPDFImageObj_GetImageDataRaw, shape))
+            digest.update(fetch_bytes(raw.FPDFImageObj_GetImageDataDecoded, shape))
         elif shape.type == raw.FPDF_PAGEOBJ_PATH:
             digest.update(b"%d" % raw.FPDFPath_CountSegments(shape))
     return digest.hexdigest()

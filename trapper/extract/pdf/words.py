@@ -1,7 +1,9 @@
 """The words of a page in the order they are drawn, with their places on the upright page."""
 
 import re
+import unicodedata
 from collections import Counter
+from functools import cache
 from itertools import groupby
 
 import pypdfium2
@@ -12,6 +14,13 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdf
 
 _LINE = re.compile("[^\r\n\ufffe]+\ufffe?")
 _WORD = re.compile(r"\S+")
+# TeX's bitmap fonts name no letters, and keep their ligatures at these codes.
+_TEX_LIGATURE = re.compile("[\x1b-\x1f](?:(?=[a-zà-ÿ])|(?<=[a-zà-ÿ].))")
+_TEX_LIGATURES = str.maketrans("\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬂﬃﬄ")
+_ACCENTS = {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c"} | {
+    accent: unicodedata.normalize("NFKD", accent)[1] for accent in "´˜¯˘˙¨˚˝¸"
+}
+_ACCENT_FIRST = re.compile(f"[{''.join(_ACCENTS)}][A-Za-zı]")
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom; top is less than bottom
@@ -25,6 +34,7 @@ def page_text(textpage: pypdfium2.PdfTextPage) -> str:
     if len(text) != count:
         codes = (raw.FPDFText_GetUnicode(textpage.raw, index) for index in range(count))
         text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
+    text = _TEX_LIGATURE.sub(lambda found: found[0].translate(_TEX_LIGATURES), text)
     return text.replace("\x02", BROKEN_WORD)
 
 
@@ -50,8 +60,15 @@ class _Letters:
 
     def __init__(self, textpage: pypdfium2.PdfTextPage, text: str) -> None:
         self._handle = textpage.raw
-        self._text = text
         self._rect = raw.FS_RECTF()
+        self._text = _ACCENT_FIRST.sub(self._accented, text)
+
+    def _accented(self, found: re.Match[str]) -> str:
+        """TeX draws an accent and then its letter, in one place. The length must not change."""
+        accent, letter = self.box(found.start(), 0), self.box(found.start() + 1, 0)
+        if not letter[0] < (accent[0] + accent[2]) / 2 < letter[2]:
+            return found[0]
+        return found[0][1].replace("ı", "i") + _ACCENTS[found[0][0]]
 
     def box(self, index: int, turn: int) -> Box:
         rect = self._rect
@@ -124,10 +141,23 @@ def _joined(letters: list[Word]) -> Word:
     for leftward, group in groupby(letters, key=lambda each: bool(RIGHT_TO_LEFT.match(each[0]))):
         run = list(group)
         backwards = leftward and run[0][1][0] < run[-1][1][0] and run[0][1][2] < run[-1][1][2]
-        text += "".join(letter for letter, _ in run[:: -1 if backwards else 1])
+        glyphs = groupby(run[:: -1 if backwards else 1], key=lambda each: each[1])
+        spelled = ["".join(letter for letter, _ in glyph) for _, glyph in glyphs]
+        text += "".join(map(_ligature, spelled) if leftward else spelled)
     boxes = [box for _, box in letters]
     _, top, _, bottom = max(boxes, key=lambda box: box[3] - box[1])
     return text, (min(box[0] for box in boxes), top, max(box[2] for box in boxes), bottom)
+
+
+def _ligature(letters: str) -> str:
+    """PDFium turns round the letters that one glyph stands for, unless Unicode has the glyph."""
+    is_turned = sum(map(str.isalpha, letters)) > 1 and letters not in _arabic_ligatures()
+    return letters[::-1] if is_turned else letters
+
+
+@cache
+def _arabic_ligatures() -> frozenset[str]:
+    return frozenset(unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB50, 0xFEFD))
 
 
 def _logical_order(words: list[Word]) -> list[Word]:
