@@ -166,3 +166,8 @@ def test_a_glyph_for_two_arabic_letters_keeps_their_order(letters):
 def test_a_chinese_paragraph_holds_together_when_its_lines_differ_in_height():
     lines = ["经营者必须向委员会报告任何超过标准的排", "放，并保存样品。"]
     assert text_of(text(60, 60, lines[0], 12), text(60, 76, lines[1], 9)) == "".join(lines)
+
+
+def test_chinese_list_items_keep_their_lines():
+    lines = ["一、经营者必须向委员会报告任何超过标准的排放", "二、保存样品"]
+    assert text_of(*column(60, 60, lines)) == "\n".join(lines)

@@ -121,6 +121,14 @@ CASES = {
         {"main": "<h1>News of the harbour</h1>", "path": "/", "title": "Gazette - Harbour news"},
         {"title": "Gazette - Harbour news", **NOBODY},
     ),
+    "a lone subheading that the title names": (
+        {"main": "<h2>Boat training</h2>" + PROSE, "title": "Harbour fire service - Training"},
+        {"title": "Boat training"},
+    ),
+    "a lone subheading about something else": (
+        {"main": "<h2>Spring sale</h2>" + PROSE, "title": "Boat training"},
+        {"title": "Boat training"},
+    ),
     "a home page called Home": (
         {"main": PROSE, "path": "/", "title": "Home - Gazette"},
         {"title": "Gazette"},

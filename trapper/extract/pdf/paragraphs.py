@@ -10,7 +10,10 @@ from trapper.extract.pdf.lines import Line, reads_leftward
 from trapper.extract.pdf.words import BROKEN_WORD
 
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
-_LIST_MARK = re.compile(r"[•◦▪■●○‣∙·*\ue000-\uf8ff]|[-–]\s|\[\d+\]\s|\(?(?:\d{1,2}|[a-z])[.)]\s")
+_LIST_MARK = re.compile(
+    r"[•◦▪■●○‣∙·*\ue000-\uf8ff]|[-–]\s|\[\d+\]\s|\(?(?:\d{1,2}|[a-z])[.)]\s"
+    r"|（?[\d一二三四五六七八九十]{1,2}[、）]"
+)
 _SENTENCE_END = re.compile(r"[.!?:;。！？：][\"”’')\]]?\Z")
 _SHAPED_LETTERS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
 # What PDFium gives for a glyph whose font does not say which character it is.
