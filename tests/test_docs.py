@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from string import Template
 
 import click
 import pytest
@@ -57,6 +58,8 @@ def test_python_examples_give_what_they_show(page, demo_site):
 @pytest.mark.parametrize("page", PAGES)
 def test_shell_examples_are_valid_commands(page):
     script = "".join(blocks(page, "sh")).replace("\\\n", " ")
+    variables = dict(re.findall(r'^(\w+)="([^"]*)"', script, re.MULTILINE))
+    script = Template(script).safe_substitute(variables)
     for line in re.findall(r"^trapper [^|>\n]*", script, re.MULTILINE):
         _, name, *arguments = shlex.split(line, comments=True)
         command = cli.trapper.get_command(click.Context(cli.trapper), name)

@@ -11,8 +11,8 @@ PACKAGE = Path(trapper.__file__).parent
 LAYERS = [
     ("__main__",),
     ("cli",),
-    ("__init__", "api"),
     ("cluster",),
+    ("__init__", "api"),
     ("spiders", "pipelines"),
     ("items",),
     ("fetch", "run", "settings"),

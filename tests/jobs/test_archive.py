@@ -89,6 +89,12 @@ def test_rows_that_disagree_fail_and_track_nothing(tracker, site):
     assert tracker.update() == []
 
 
+def test_even_a_quiet_run_names_a_row_that_it_could_not_use(trapper):
+    done = trapper("archive", trapper.write("in.txt", ["ftp://files.example/a"]), "--quiet")
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "ftp://files.example/a: only http and https" in done.stderr
+
+
 def test_a_url_that_fails_at_first_stays_tracked(tracker, site):
     (row,) = tracker.archive(site.base + "/a")
     assert (row["outcome"], row["reason"], row["version"]) == ("failed", "not_found", None)

@@ -3,10 +3,10 @@
 import pytest
 
 from trapper.cluster.nodes import Job
-from trapper.cluster.result import Result
 from trapper.cluster.shards import ShardedJob
 from trapper.cluster.states import exit_status, latest
 from trapper.errors import UsageError
+from trapper.run.result import Result
 
 STORE = {"store": "s3://bucket/a"}
 ROWS = {"input": ("in.csv",), "output": "out.csv"}

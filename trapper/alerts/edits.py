@@ -6,7 +6,7 @@ from contextlib import suppress
 from trapper.alerts.digest import Alert, Digest
 from trapper.reports.diff.change import Change
 from trapper.reports.diff.plain import MARKS
-from trapper.reports.saved import saved_text
+from trapper.reports.saved import read_version
 from trapper.store.errors import DamagedFile
 from trapper.store.store import Store
 
@@ -30,7 +30,7 @@ def _lines(store: Store, alert: Alert, *, quote: bool) -> Iterator[str]:
     if not quote:
         return
     old = store.record(alert.url, alert.version - 1)
-    change = Change(old, saved_text(store, old), new, saved_text(store, new), {})
+    change = Change.between(read_version(store, old), read_version(store, new), {})
     yield f"Version {new.version}: {change.summary}"
     for excerpt in change.text.excerpts(QUOTED_EDITS):
         yield "".join(MARKS[mark][0].format(text) for text, mark in excerpt)

@@ -12,13 +12,13 @@ from urllib.parse import quote, urlencode
 import orjson
 
 from trapper.api.crawl import crawl
-from trapper.cluster.result import SUFFIX, Result
 from trapper.errors import RowFailure, TrapperError, UsageError
 from trapper.fetch.fetcher import Fetcher
 from trapper.fetch.reply import Reply
 from trapper.fetch.visit import Visit
 from trapper.options.common import JobOptions
 from trapper.run.caller import Caller
+from trapper.run.result import SUFFIX, Result
 from trapper.run.spool import Plan
 from trapper.spiders.base import JobSpider
 from trapper.store import codec, runs

@@ -6,8 +6,8 @@ from dataclasses import replace
 from time import monotonic
 
 from trapper.cluster.nodes import ACTIVE, Job, Node, NodeError, jobs_on
-from trapper.cluster.result import Result
 from trapper.cluster.shards import JobId, ShardedJob
+from trapper.run.result import Result
 
 LOST = "lost"
 _POLL = 1.0  # seconds

@@ -6,5 +6,5 @@ from scrapy.logformatter import LogFormatter
 
 
 class RowlessLogFormatter(LogFormatter):
-    def scraped(self, *arguments: Any, **keywords: Any) -> None:
+    def scraped(self, *arguments: Any, **keywords: Any) -> Any:
         return None

@@ -8,6 +8,7 @@ from trapper.fetch.visit import Visit
 from trapper.items import CHECK_COLUMNS, SourceItem
 from trapper.options.pages import ArchiveOptions
 from trapper.run.spool import Cells, Plan, Task
+from trapper.run.tally import Tally
 from trapper.spiders.inputs import open_table, plan_rows
 from trapper.spiders.tracking import TrackingSpider
 from trapper.store import clock
@@ -23,6 +24,7 @@ class ArchiveSpider(TrackingSpider[ArchiveOptions]):
     options_class = ArchiveOptions
 
     async def prepare(self) -> Iterator[Plan]:
+        self._unusable = Tally("url", self.status_column)
         table = open_table(self).headed()  # unnamed columns could be phrases, or only notes
         scope_columns = [table.column(name) for name in SCOPE_COLUMNS]
         collection_column = table.column("collection", "collections")
@@ -40,7 +42,9 @@ class ArchiveSpider(TrackingSpider[ArchiveOptions]):
                     render_wish(row.cell(render_column)),
                 )
             except RowFailure as failure:
-                return Plan(cells | self.failure_cells(failure))
+                cells |= self.failure_cells(failure)
+                self._unusable.count(cells)
+                return Plan(cells)
             return Plan(cells, source_key(wish.url), host_of(wish.url), json.dumps(wish))
 
         plans = plan_rows(self, table, [*CHECK_COLUMNS, "input"], plan)
@@ -57,7 +61,14 @@ class ArchiveSpider(TrackingSpider[ArchiveOptions]):
         except RowFailure as failure:
             item = self.source_item(task.key, visit, url, state.source, state)
             item.failure, item.unrecorded = failure, True
+            self._unusable.count(item.cells())
             return item
         item = self.source_item(task.key, visit, url, source, state)
         item.source_changed = not known or source != state.source
         return item
+
+    def summary(self) -> list[str]:
+        """Alerts come from the store, which never hears of a row that could not be used."""
+        if self.options.quiet and self._unusable.failed:
+            return ["Rows that are not tracked:", *self._unusable.failures()]
+        return super().summary()

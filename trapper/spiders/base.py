@@ -14,7 +14,6 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 
-from trapper.cluster.result import Result, leave_beside_log
 from trapper.errors import RowFailure, TrapperError, UsageError
 from trapper.fetch import robots
 from trapper.fetch.fetcher import Fetcher, settings_from
@@ -25,6 +24,7 @@ from trapper.options.store import StoreOptions
 from trapper.run.caller import Caller
 from trapper.run.dispatch import Dispatcher
 from trapper.run.progress import progress_bar
+from trapper.run.result import Result, leave_beside_log
 from trapper.run.spool import Cells, Plan, Spool, Task
 from trapper.run.tally import Tally
 from trapper.tables.writer import open_writer

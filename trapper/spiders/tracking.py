@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 from trapper.alerts.ledger import Alerts
 from trapper.alerts.notifier import Notifier
-from trapper.cluster.result import leave_in_store
 from trapper.errors import RowFailure, TrapperError
 from trapper.extract.body import Body, PdfChoices
 from trapper.extract.reading import Reading
@@ -16,6 +15,7 @@ from trapper.items import SourceItem
 from trapper.options.pages import TrackingOptions
 from trapper.options.store import StoreOptions
 from trapper.run.committer import Committer
+from trapper.run.result import leave_in_store
 from trapper.run.tally import Tally
 from trapper.spiders.pages import PageSpider
 from trapper.store import clock
