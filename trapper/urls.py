@@ -1,6 +1,7 @@
 """URLs as users type them."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from trapper.errors import RowFailure
@@ -8,6 +9,7 @@ from trapper.errors import RowFailure
 MAX_URL_LENGTH = 32_768
 # "example.org:8080/x" has a port, not a scheme.
 SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:[/?#]|$))")
+SITE = re.compile(r"\A((?:(?:[^/?#:]*:)?//)?[^/?#]*)")
 
 
 def with_scheme(url: str) -> str:
@@ -16,8 +18,19 @@ def with_scheme(url: str) -> str:
 
 def host_of(url: str) -> str:
     """The host in lower case and punycode, or "" when there is none."""
+    return _host_in(split_site(url)[0])
+
+
+def split_site(url: str) -> tuple[str, str]:
+    """A URL up to the end of its host and port, and the rest."""
+    _, site, rest = SITE.split(url.strip(), 1)
+    return site, rest
+
+
+@lru_cache(maxsize=4096)
+def _host_in(site: str) -> str:
     try:
-        host = (urlsplit(with_scheme(url.strip())).hostname or "").rstrip(".")
+        host = (urlsplit(with_scheme(site)).hostname or "").rstrip(".")
         if host.isascii():
             return host
         # As it is sent: Python's own codec would turn faß.de into fass.de, another's domain.

@@ -61,7 +61,7 @@ _DATA_SUFFIXES = {"7z", "avi", "bz2", "dta", "flac", "mp3", "parquet", "sav", "s
 _PDF_HEADER = re.compile(rb"%PDF-\d\.\d")
 _BINARY = re.compile(rb"[\0-\x08\x0e-\x19\x1c-\x1f]")
 _FIRST_TAG = re.compile(
-    rb"(?:\s|<\?.*?>|<!--.*?-->|<!doctype\s+(?!html)(?:[^>\[]|\[.*?\])*+>)*+"
+    rb"(?>(?:\s|<\?.*?>|<!--.*?-->|<!doctype\s+(?!html)(?>(?:[^>\[]|\[.*?\])*)>)*)"
     rb"<(?:!doctype\s+)?([a-z][\w:.-]*)",
     re.DOTALL | re.IGNORECASE,
 )

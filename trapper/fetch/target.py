@@ -9,9 +9,8 @@ from urllib.parse import quote, unquote_to_bytes, urlsplit
 from w3lib.url import safe_url_string
 
 from trapper.errors import RowFailure
-from trapper.urls import check_length, page_url
+from trapper.urls import check_length, page_url, split_site
 
-PARTS = re.compile(r"\A((?:[^/?#]*//)?[^/?#]*)")  # up to the end of the host and port
 UNSEEN = re.compile(r"[\t\r\n]")
 KEPT = "%/:?#[]@!$&'()*+,;="
 
@@ -31,7 +30,7 @@ class Target(NamedTuple):
 
 def target_of(url: str) -> Target:
     check_length(url)
-    start, rest = PARTS.split(UNSEEN.sub("", url.strip()), 1)[1:]
+    start, rest = split_site(UNSEEN.sub("", url))
     try:
         site = _site(start)
         return Target(site.url + quote(rest, safe=KEPT), *site[1:])

@@ -17,7 +17,7 @@ ZONES = {"Z": "+00:00", "UT": "+00:00", "UTC": "+00:00", "GMT": "+00:00", "EST":
          "CEST": "+02:00"}  # fmt: skip
 
 _WORD = r"[^\s\d.,،/|()\[\]:;·•–—-]"
-_ORDINAL = r"(?:\s?(?:st|nd|rd|th|er|º|°)(?![^\W\d]))?+"
+_ORDINAL = r"(?>(?:\s?(?:st|nd|rd|th|er|º|°)(?![^\W\d]))?)"
 _TWO_DIGITS = re.compile(r"\d\d")
 _DATE = re.compile(
     rf"""

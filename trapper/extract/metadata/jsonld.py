@@ -21,7 +21,7 @@ _NESTING = ("@graph", "mainEntity", "mainEntityOfPage", "author", "publisher", "
 _ARTICLE = re.compile(r"article|posting|report$|^blogpost$|^recipe$|^question$|^review$|^howto$")
 _PAGE = re.compile(r"page$|^creativework$|episode$|^dataset$|^thesis$")
 _MEDIA = frozenset({"videoobject", "audioobject"})
-_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])', re.DOTALL)
+_STRING_OR_LAST_COMMA = re.compile(r'("(?>(?:[^"\\]|\\.)*)"?)|,(?=\s*+[\]}])', re.DOTALL)
 
 
 class Graph:
