@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import groupby
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from trapper.errors import RowFailure
 from trapper.extract.content.addresses import IMAGES, Addresses
-from trapper.extract.content.blocks import CELLS, Block, Choice, Outline, outline
+from trapper.extract.content.blocks import Block, Choice, Outline, outline
 from trapper.extract.content.markup import sanitised_html
 from trapper.extract.content.phrases import between_phrases
 from trapper.extract.content.stamps import steady_text
-from trapper.extract.content.text import clean_text
+from trapper.extract.content.text import clean_text, printable
 from trapper.extract.fingerprint import digest, image_identity, media_identity, text_fingerprint
 from trapper.extract.snippet import as_document
 from trapper.scope import Scope
@@ -44,6 +45,14 @@ class Passage:
         return clean_text(self._page.boxes, self._text_blocks)
 
     @cached_property
+    def notes(self) -> str:
+        """The watched words that `text` leaves out, a block a line, without ticking labels."""
+        in_text = set(map(id, self._text_blocks))
+        others = [block for block in self._blocks if id(block) not in in_text]
+        lines = (steady_text(block, self._page.boxes[block.box]) for block in others)
+        return "\n".join(filter(None, (" ".join(printable(line).split()) for line in lines)))
+
+    @cached_property
     def snippet(self) -> str:
         return as_document(sanitised_html(self._page.boxes, self._blocks, self._addresses))
 
@@ -53,8 +62,7 @@ class Passage:
 
     @cached_property
     def images(self) -> list[str]:
-        urls = (self._addresses.image(node) for node in self._embeds if node.tag in IMAGES)
-        return list(dict.fromkeys(filter(None, urls)))
+        return list(dict.fromkeys(self._images_in_order))
 
     @cached_property
     def media(self) -> list[str]:
@@ -66,7 +74,7 @@ class Passage:
         words = "\n".join(map(self._words_that_count, self._blocks))
         targets = [
             *self._links_in_order,
-            *map(image_identity, self.images),
+            *map(image_identity, self._images_in_order),
             *map(media_identity, self.media),
         ]
         return text_fingerprint(words, map(self._addresses.within_site, targets))
@@ -80,8 +88,13 @@ class Passage:
 
     @cached_property
     def _embeds(self) -> list[LexborNode]:
-        nodes = (run.node for block in self._blocks for run in block.runs if run.node is not None)
-        return [node for node in nodes if node.tag not in CELLS]
+        return [run.node for block in self._blocks for run in block.runs if run.node is not None]
+
+    @cached_property
+    def _images_in_order(self) -> list[str]:
+        """With repeats, but a copy next to a picture is there for another screen."""
+        urls = (self._addresses.image(node) for node in self._embeds if node.tag in IMAGES)
+        return [url for url, _ in groupby(filter(None, urls))]
 
     @cached_property
     def _links_in_order(self) -> list[str]:

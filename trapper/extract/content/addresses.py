@@ -37,8 +37,8 @@ class Addresses:
     def __init__(self, tree: LexborHTMLParser, url: str | None) -> None:
         self._page = self._base = (url or "").partition("#")[0]
         self._links: dict[str, str] = {}
-        if (base := tree.css_first("base[href]")) is not None:
-            named = self._absolute(base.attributes["href"], _WEB)
+        if bases := [base for base in tree.tags("base") if "href" in base.attrs]:
+            named = self._absolute(bases[0].attrs["href"], _WEB)
             self._base = named if 0 < len(named) <= _BASE_LENGTH else self._page
         origin = _ORIGIN.match(self._page)
         self._origin = f"{origin[0]}/" if origin else ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -25,10 +26,10 @@ _MARKS = frozenset(
 )
 _EMBEDS = frozenset({"img", "amp-img", "iframe", "frame", "video", "audio", "embed", "object"})
 _UNREAD = frozenset({
-    "script", "style", "template", "svg", "head", "title", "select", "datalist", "textarea",
-    "input", "canvas", "noembed", "noframes", "annotation", "annotation-xml", "rp", "source",
-    "meta", "link", "-comment",
+    "script", "style", "template", "svg", "head", "title", "datalist", "canvas", "noembed",
+    "noframes", "annotation", "annotation-xml", "rp", "source", "meta", "link", "-comment",
 })  # fmt: skip
+_FIELDS = frozenset({"input", "select", "textarea"})
 
 # A row with more than this in one cell lays out the page, and is not a line of data.
 _CELL_BLOCKS = 6
@@ -39,12 +40,13 @@ Attributes = dict[str, str | None]
 
 @dataclass(slots=True)
 class Run:
-    """Text in one style; or, with `node`, an image, a player or the start of a table cell."""
+    """Text in one style; or, with `node`, an image or a player; or the start of a table cell."""
 
     text: str
     href: str | None = None
     marks: tuple[str, ...] = ()
     node: LexborNode | None = None
+    cell: tuple[str, str, str] | None = None  # its tag, colspan and rowspan
 
 
 @dataclass(slots=True)
@@ -58,6 +60,7 @@ class Box:
     preformatted: bool = False
     end: int = 0
     number: int = 0  # of an item in a numbered list
+    has_field: bool = False  # for the reader to fill in
 
 
 @dataclass(slots=True)
@@ -92,6 +95,17 @@ def one_line(runs: list[Run]) -> str:
     return " ".join(raw_text(runs).replace(LINE_BREAK, " ").split())
 
 
+def boxes_around(boxes: list[Box], blocks: list[Block]) -> list[int]:
+    """The numbers of the boxes that hold any of these blocks, parents first, without box 0."""
+    found = {0}
+    for block in blocks:
+        index = block.box
+        while index not in found:
+            found.add(index)
+            index = boxes[index].parent
+    return sorted(found)[1:]
+
+
 def outline(roots: Iterable[LexborNode]) -> Outline:
     reader = _Reader()
     for root in roots:
@@ -107,7 +121,7 @@ class _Reader:
         self.boxes = [self.box]
         self.blocks: list[Block] = []
         self.runs: list[Run] = []
-        self.cells: dict[int, list[tuple[LexborNode, Box]]] = {}  # of each open row
+        self.cells: dict[int, list[Box]] = {}  # of each open row
 
     def read(self, root: LexborNode) -> None:
         """Walk without recursion: unclosed tags nest real pages thousands deep."""
@@ -123,28 +137,35 @@ class _Reader:
                     text = node.text_content or ""
                     if text == PLACEHOLDER:
                         runs.append(_uncloaked(node, href))
-                    elif runs or text.strip() or self.box.preformatted:
+                    elif runs or not text.isspace() or self.box.preformatted:
                         runs.append(Run(text, href, marks))
-                elif tag is None or tag in _UNREAD:
-                    pass
+                    continue
+                if tag in _BOXES:
+                    is_box = True
+                elif tag in _UNREAD or tag is None:
+                    continue
                 elif tag == "br":
                     self._break_line()
+                    continue
                 elif tag in _EMBEDS:
                     runs.append(Run("", href, marks, node))
+                    continue
+                elif tag in _FIELDS:
+                    self.box.has_field = True
+                    continue
                 else:
-                    is_box = tag in _BOXES or (
-                        (tag in _LOOSE_BOXES or "-" in tag)
-                        and not (runs or self.box.tag in _SENTENCE_BOXES)
+                    is_box = (tag in _LOOSE_BOXES or "-" in tag) and not (
+                        runs or self.box.tag in _SENTENCE_BOXES
                     )
-                    above.append((children, href, marks, is_box))
-                    if is_box:
-                        self._open(node, tag)
-                    elif tag == "a":
-                        href = node.attrs.get("href")
-                    elif tag in _MARKS and tag not in marks:
-                        marks = (*marks, tag)
-                    children = node.iter(True)
-                    break
+                above.append((children, href, marks, is_box))
+                if is_box:
+                    self._open(node, tag)
+                elif tag == "a":
+                    href = node.attrs.get("href")
+                elif tag in _MARKS and tag not in marks:
+                    marks = (*marks, tag)
+                children = node.iter(True)
+                break
             else:
                 if not above:
                     break
@@ -168,11 +189,11 @@ class _Reader:
             runs.append(Run(LINE_BREAK))
 
     def _end_block(self) -> None:
-        runs = self.runs.copy()
-        self.runs.clear()
+        runs = self.runs
         text = one_line(runs)
         if text or any(run.node is not None for run in runs):
-            self.blocks.append(Block(runs, text, self.current))
+            self.blocks.append(Block(runs[:], text, self.current))
+        runs.clear()
 
     def _open(self, node: LexborNode, tag: str) -> None:
         if self.runs:
@@ -185,7 +206,7 @@ class _Reader:
         elif tag == "ol":
             box.number = _number(attributes.get("start"), 1) - 1
         elif parent.tag == "tr" and tag in CELLS:
-            self.cells.setdefault(self.current, []).append((node, box))
+            self.cells.setdefault(self.current, []).append(box)
         self.current = len(self.boxes)
         self.boxes.append(box)
 
@@ -200,12 +221,14 @@ class _Reader:
             self.boxes.pop()
         self.current = box.parent
         self.box = self.boxes[box.parent]
+        if box.has_field:
+            self.box.has_field = True
 
-    def _join_row(self, row: Box, cells: list[tuple[LexborNode, Box]]) -> None:
+    def _join_row(self, row: Box, cells: list[Box]) -> None:
         """Make one block of a row of data."""
         if len(cells) < 2 or row.start == len(self.blocks):
             return
-        if any(cell.end - cell.start > _CELL_BLOCKS for _, cell in cells):
+        if any(cell.end - cell.start > _CELL_BLOCKS for cell in cells):
             return
         for block in self.blocks[row.start :]:
             box = self.boxes[block.box]
@@ -217,14 +240,21 @@ class _Reader:
             ):
                 return
         runs: list[Run] = []
-        for node, cell in cells:
-            runs.append(Run(" | " if runs else "", node=node))
+        for cell in cells:
+            columns, rows = cell.attributes.get("colspan"), cell.attributes.get("rowspan")
+            runs.append(_cell_start(" | " if runs else "", cell.tag, columns or "", rows or ""))
             for index in range(cell.start, cell.end):
                 if index > cell.start:
                     runs.append(Run(LINE_BREAK))
                 runs += self.blocks[index].runs
         self.blocks[row.start :] = [Block(runs, one_line(runs), self.current, is_row=True)]
         del self.boxes[self.current + 1 :]
+
+
+@lru_cache(maxsize=64)
+def _cell_start(text: str, tag: str, columns: str, rows: str) -> Run:
+    """Shared, as a table may have a million cells."""
+    return Run(text, cell=(tag, columns, rows))
 
 
 def _uncloaked(placeholder: LexborNode, href: str | None) -> Run:

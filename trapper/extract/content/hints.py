@@ -1,10 +1,12 @@
 """What a box's tag, role, class and id suggest that it is."""
 
 import re
+from collections.abc import Iterator
 from enum import IntFlag, auto
 from functools import lru_cache
+from itertools import chain, pairwise
 
-from trapper.extract.content.blocks import Box
+from trapper.extract.content.blocks import Attributes, Box
 
 
 class Hint(IntFlag):
@@ -42,6 +44,7 @@ CHROME = (
     Hint.NAVIGATION | Hint.FOOTER | Hint.SIDEBAR | Hint.RELATED | Hint.SHARING | Hint.PROMOTION
     | Hint.ADVERT | Hint.OVERLAY | Hint.CONSENT
 )  # fmt: skip
+FURNITURE = CHROME | Hint.COMMENTS
 # What a document may also have a section about.
 TOPICS = (CHROME & ~Hint.FOOTER & ~Hint.SIDEBAR) | Hint.CONTROL | Hint.BYLINE | Hint.CAPTION
 
@@ -77,7 +80,7 @@ _WORDS = {
     Hint.COMMENTS: "comment comments commentlist disqus respond kommentar kommentare",
     Hint.ADVERT: "ad ads advert advertisement adsbygoogle adslot adunit sponsored dfp werbung"
     " adcontainer adwrapper newsletter",
-    Hint.PROMOTION: "adv advertising sponsor promo promotion cta subscribe subscription signup"
+    Hint.PROMOTION: "advertising sponsor promo promotion cta subscribe subscription signup"
     " optin donate paywall",
     Hint.OVERLAY: "modal popup popover dialog alertdialog lightbox tooltip toast",
     Hint.CONSENT: "cookie cookies consent gdpr onetrust cookiebot cmplz didomi cky borlabs"
@@ -102,32 +105,43 @@ _WORDS = {
 }
 _BY_TAG = {tag: hint.value for hint, tags in _TAGS.items() for tag in tags.split()}
 _BY_WORD = {word: hint.value for hint, words in _WORDS.items() for word in words.split()}
+_BY_PAIR = {word: hint for word, hint in _BY_WORD.items() if len(word) > 4}  # "entry-content"
 # Generated names change with each build, and spell short words such as "ad" by chance.
 _MODULE_HASH = re.compile(r"__(?![a-z]+$)[\w-]{5}$")
-_PART = re.compile(r"[A-Za-z\d]+")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # These classes tell of a state, a subject or a style, and not of the box itself.
-_NOT_A_KIND = re.compile(
-    r"(?:has|no|not|with|without|is|tag|category|categories|overflow|bg|text|border)-|.*[:\[]"
-    r"|(?:css|sc|jsx|svelte|astro)-"
+_NOT_A_KIND = frozenset({
+    "has", "no", "not", "with", "without", "is", "tag", "category", "categories", "overflow", "bg",
+    "text", "border", "css", "sc", "jsx", "svelte", "astro",
+})  # fmt: skip
+_NAMING = ("role", "itemprop", "data-testid", "data-component")
+_TELLING = (
+    ("hidden", re.compile(""), Hint.HIDDEN.value),
+    ("aria-hidden", re.compile("true"), Hint.HIDDEN.value),
+    ("style", re.compile("display: ?none|visibility: ?hidden"), Hint.HIDDEN.value),
+    ("aria-label", re.compile(r"(?i)^(?:ad|advert|advertisement|sponsored)$"), Hint.ADVERT.value),
+    ("aria-label", re.compile(r"(?i)^cookie (?:banner|consent|notice)"), Hint.CONSENT.value),
+    *(
+        (name, re.compile(""), Hint.ADVERT.value)
+        for name in ("data-ad", "data-ad-slot", "data-ad-unit")
+    ),
 )
-_NAMING = frozenset({"class", "role", "itemprop", "data-testid", "data-component"})
-_HIDING = {
-    "hidden": re.compile(""),
-    "aria-hidden": re.compile("true"),
-    "style": re.compile("display: ?none|visibility: ?hidden"),
-}
-_HIDDEN = Hint.HIDDEN.value
+HINTING_ATTRIBUTES = frozenset({*_NAMING, *(name for name, _, _ in _TELLING)})
 _NAME_LENGTH = 80
 _LIST_LENGTH = 300
 _ADVERT_LABELS = frozenset(
     {"advertisement", "sponsored", "anzeige", "werbung", "publicité", "publicidad", "реклама"}
 )
+_ACCEPT_LABEL = re.compile(
+    r"(?:accept|allow|reject|decline)(?: all)?(?: cookies)?|(?:i )?agree|got it|ok"
+    r"|(?:alle )?(?:akzeptieren|zustimmen)|(?:tout )?accepter|ac[ce]p?t?t[ai]r?(?: t\w+)?|aceitar"
+)
 _RELATED_LABEL = re.compile(
     r"(?:related|similar|recommended|popular|trending|latest|recent|more|top)"
     r" (?:articles?|posts?|stor(?:y|ies)|news|content|reads?|reading|coverage|videos|products)"
     r"|related|trending(?: now)?|most (?:read|popular|viewed|shared)|recommended(?: for you)?"
-    r"|read (?:more|next|also)|also read|up next|don[’']t miss|more (?:from|on|like) .+"
+    r"|read (?:more|next|also)|also read|up next|(?:next|previous)(?: article| post| story)?"
+    r"|don[’']t miss|more (?:from|on|like) .+"
     r"|you (?:may|might) (?:also )?(?:like|enjoy|be interested).*"
     r"|(?:ähnliche|weitere|verwandte) (?:artikel|beiträge)|mehr zum thema|meistgelesen"
     r"|(?:lesen sie|das könnte \w+) auch.*|auch interessant|(?:[àa] )?lire aussi"
@@ -138,21 +152,36 @@ _RELATED_LABEL = re.compile(
 )
 
 
-def hints(box: Box) -> int:
-    """The sum of the box's hints, apart from those of its id."""
-    found = _BY_TAG.get(box.tag, 0)
-    if "-" in box.tag:
-        found |= _name_hints(box.tag[:_NAME_LENGTH])
-    for attribute, value in box.attributes.items():
-        if attribute in _NAMING:
-            found |= _list_hints(value[:_LIST_LENGTH]) if value else 0
-        elif attribute in _HIDING and _HIDING[attribute].search(value or ""):
-            found |= _HIDDEN
+def class_hints(boxes: list[Box]) -> Iterator[int]:
+    """For each box, the sum of its tag's and classes' hints, and then a number for its kind."""
+    return chain.from_iterable(
+        [
+            _class_hints(box.tag[:_NAME_LENGTH], (box.attributes.get("class") or "")[:_LIST_LENGTH])
+            for box in boxes
+        ]
+    )
+
+
+def attribute_hints(attributes: Attributes) -> int:
+    found = 0
+    for name in _NAMING:
+        if value := attributes.get(name):
+            found |= word_hints(value)
+    for name, pattern, hint in _TELLING:
+        if name in attributes and pattern.search(attributes[name] or ""):
+            found |= hint
     return found
 
 
-def id_hints(name: str) -> int:
-    return _name_hints(name[:_NAME_LENGTH])
+def word_hints(words: str) -> int:
+    found = 0
+    for word in words[:_LIST_LENGTH].split():
+        found |= _name_hints(word)
+    return found
+
+
+def accepts(label: str) -> bool:
+    return _ACCEPT_LABEL.fullmatch(label.lower()) is not None
 
 
 def label_hint(text: str) -> int:
@@ -164,22 +193,35 @@ def label_hint(text: str) -> int:
 
 
 @lru_cache(maxsize=5_000)
-def _list_hints(names: str) -> int:
-    found = 0
-    for name in names.split():
-        found |= _name_hints(name)
-    return found
+def _class_hints(tag: str, classes: str) -> tuple[int, int]:
+    found = _name_hints(tag) if "-" in tag else _BY_TAG.get(tag, 0)
+    kind = classes.partition(" ")[0].rstrip("0123456789")
+    return found | word_hints(classes), hash((tag, kind))
 
 
 @lru_cache(maxsize=20_000)
 def _name_hints(name: str) -> int:
-    if _NOT_A_KIND.match(name):
+    if name.partition("-")[0] in _NOT_A_KIND or ":" in name or "[" in name:
         return 0
+    if "__" in name:
+        name = _MODULE_HASH.sub("", name)
     found, before = 0, ""
-    for part in _PART.findall(_MODULE_HASH.sub("", name)):
-        for word in map(str.lower, _WORD.findall(part)):
-            if len(word) > 3 or word == "nav" or len(part) <= len(word) + 1:
-                found |= _BY_WORD.get(word, 0)
-            found |= _BY_WORD.get(before + word, 0) if before else 0
-            before = word
+    for part in name.replace("_", "-").split("-"):
+        if part:
+            own, first, last = _part_hints(part)
+            found |= own | _BY_PAIR.get(before + first, 0) if before else own
+            before = last
     return found
+
+
+@lru_cache(maxsize=10_000)
+def _part_hints(part: str) -> tuple[int, str, str]:
+    """The hints of a name's part, with its first and last word. Hashes spell short words."""
+    words = [word.lower() for word in _WORD.findall(part)] or [""]
+    found = 0
+    for word in words:
+        if len(word) > 3 or word == "nav" or (len(part) <= len(word) + 1 and part[0].isalpha()):
+            found |= _BY_WORD.get(word, 0)
+    for before, word in pairwise(words):
+        found |= _BY_PAIR.get(before + word, 0)
+    return found, words[0], words[-1]

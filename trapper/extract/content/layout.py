@@ -8,7 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trapper.extract.content.blocks import HEADINGS, Outline
-from trapper.extract.content.hints import CHROME, TOPICS, Hint, hints, id_hints, label_hint
+from trapper.extract.content.characters import count_characters
+from trapper.extract.content.hints import (
+    CHROME,
+    HINTING_ATTRIBUTES,
+    TOPICS,
+    Hint,
+    accepts,
+    attribute_hints,
+    class_hints,
+    label_hint,
+    word_hints,
+)
 
 Array = NDArray[Any]
 
@@ -21,31 +32,15 @@ _FORUM_ADDRESS = re.compile(
     r"forum|communit|discuss|[/.](?:threads?|t|questions|answers|boards?|comments)[/.]"
     r"|(?:view|show)(?:topic|thread)|/topic/\d"
 )
+_FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip)(?:[?#]|$)", re.IGNORECASE)
 _LEVELS = 3
+_BANNER_BLOCKS = 7
 # Plain text counts as prose from this many characters on: labels and menu items are shorter.
 _LABEL_LENGTH = 30
 _TITLE_LENGTH = 500
 _STORY = Hint.MAIN | Hint.ARTICLE
 _STORY_PROSE = 50
 _BESIDE = Hint.OVERLAY | Hint.COMMENTS
-
-
-def _characters(*ranges: str) -> Array:
-    """A table over UTF-16 units. Each argument is one character, or a first and a last."""
-    table = np.zeros(1 << 16, np.uint8)
-    for characters in ranges:
-        table[ord(characters[0]) : ord(characters[-1]) + 1] = 1
-    return table
-
-
-_STOPS = _characters(*".!?。！？।؟")
-_COUNTED = {
-    "stops": _STOPS,
-    "digits": _characters("09"),
-    "capitals": _characters("AZ", "АЯ"),
-    "symbols": _characters(*"|»›>©·•$€£@/→"),
-    "wide": _characters("\u3040\ud7ff"),
-}
 
 
 def ratio(part: Array, whole: Array | float) -> Array:
@@ -59,9 +54,22 @@ def running(values: Array) -> Array:
     return sums
 
 
+def span_of(chosen: Array) -> Array:
+    """From the first chosen block to the last."""
+    span: Array = np.logical_or.accumulate(chosen) & np.logical_or.accumulate(chosen[::-1])[::-1]
+    return span
+
+
+def _hand_down(combine: np.ufunc, values: Array, parents: Array) -> Array:
+    """Combine each box's value with those of all around it, doubling the reach at each step."""
+    while parents.any():
+        values, parents = combine(values, values.take(parents, axis=0)), parents.take(parents)
+    return values
+
+
 class Layout:
     """An array has a value for each block, but these have one for each box: `start`, `end`,
-    `is_article`, `is_major` and `own_hints`.
+    `is_article`, `is_main`, `is_major`, `has_field` and `own_hints`.
     """
 
     def __init__(self, page: Outline, title: str, url: str) -> None:
@@ -73,12 +81,16 @@ class Layout:
         self.box = np.array([block.box for block in blocks])
         self.start = np.array([box.start for box in boxes])
         self.end = np.array([box.end for box in boxes])
-        self.kind = np.array([_KINDS.get(box.tag, OTHER) for box in boxes])[self.box]
+        self.has_field = np.array([box.has_field for box in boxes])
+        kinds = np.array([_KINDS.get(box.tag, OTHER) for box in boxes])
+        self.kind = kinds[self.box]
         self.is_article = np.array([box.tag == "article" for box in boxes])
+        self.is_main = np.array([box.tag == "main" for box in boxes])
         self.is_heading = (self.kind == TOP_HEADING) | (self.kind == HEADING)
         self._measure_text(page)
         self._read_boxes(page)
-        self._read_labels()
+        self.label_hints = self._read_labels() | self._unnamed_banners()
+        self.minor_hints |= self.label_hints
         self.is_chrome = self.has(CHROME)
         self.headline = self._find_headline(title[:_TITLE_LENGTH].casefold())
 
@@ -86,6 +98,12 @@ class Layout:
         """Whether a box around each block suggests this, leaving out those that hold the page."""
         found: Array = self.minor_hints & hint.value != 0
         return found
+
+    def page_foot(self, chosen: Array) -> Array:
+        """The footers that come after all the other chosen blocks, and are not an article's own."""
+        is_footer = self.has(Hint.FOOTER) & ~self.within(self.is_article | self.is_main)
+        foot: Array = is_footer & ~np.logical_or.accumulate((chosen & ~is_footer)[::-1])[::-1]
+        return foot
 
     def box_sums(self, values: Array) -> Array:
         sums = running(values)
@@ -116,34 +134,44 @@ class Layout:
         within: Array = (opened - closed).cumsum()[:-1] > 0
         return within
 
+    def filled_with(self, chosen: Array, share: float) -> Array:
+        """The boxes in which the chosen blocks are more than this share of the text."""
+        filled: Array = self.box_sums(chosen * self.length) > share * self.box_sums(self.length)
+        return filled
+
+    def amid(self, chosen: Array, boxes: Array, share: float, levels: int) -> Array:
+        """Whether one of `boxes` is close around each block, and is mostly chosen text."""
+        is_full = self.filled_with(chosen, share) & boxes
+        amid: Array = np.logical_or.reduce([is_full[level] for level in self.levels[:levels]])
+        return amid
+
     def smallest(self, boxes: Array) -> int:
         """The innermost of some nested boxes that holds several blocks, or else the page."""
         found = np.flatnonzero(boxes & (self.end - self.start > 1))
         return int(found[-1]) if len(found) else 0
 
     def _measure_text(self, page: Outline) -> None:
-        joined = "\0".join([*self.texts, ""])
-        units = np.frombuffer(joined.encode("utf-16-le", "replace"), np.uint16)
-        ends = np.flatnonzero(units == 0)
-        starts = np.concatenate(([0], ends[:-1] + 1))
-        self.counts = {
-            name: np.add.reduceat(table.take(units), starts, dtype=np.int32)
-            for name, table in _COUNTED.items()
-        }
-        self.ends_sentence = _STOPS.take(units[ends - 1]).astype(bool)
+        self.counts = count_characters(self.texts)
+        units, self.ends_sentence = self.counts.pop("units"), self.counts.pop("final stop")
         # One Chinese, Japanese or Korean character says about as much as three letters.
-        self.length = ends - starts + 2.0 * self.counts.pop("wide")
+        self.length = units + 2.0 * self.counts.pop("wide")
         linked, marked, embeds = [0] * self.size, [0] * self.size, [False] * self.size
+        self.links_file = np.zeros(self.size, bool)
+        is_heading = self.is_heading.tolist()
         for index, block in enumerate(page.blocks):
             for run in block.runs:
                 if run.node is not None:
                     embeds[index] = not block.is_row
-                elif run.href is not None:
+                elif (href := run.href) is not None:
+                    if is_heading[index] and href.startswith("#"):  # a heading's link to itself
+                        continue
                     linked[index] += len(" ".join(run.text.split()))
+                    if _FILE.search(href):
+                        self.links_file[index] = True
                 elif run.marks:
                     marked[index] += len(" ".join(run.text.split()))
-        self.link_share = ratio(np.array(linked), ends - starts)
-        self.marked_share = ratio(np.array(marked), ends - starts)
+        self.link_share = ratio(np.array(linked), units)
+        self.marked_share = ratio(np.array(marked), units)
         seen = Counter(self.texts)
         seen[""] = 0
         self.copies = np.array([seen[text] for text in self.texts])
@@ -154,38 +182,34 @@ class Layout:
     def _read_boxes(self, page: Outline) -> None:
         """Hand hints down, but not those of a box with most of the prose: they name a layout."""
         boxes = page.boxes
-        own = self._own_hints(page)
-        self.own_hints = np.array(own)
-        self.is_major = self._major_boxes(self.own_hints)
-        is_major = self.is_major.tolist()
-        minor, major, wider, paths = ([0] * len(boxes) for _ in range(4))
-        known_paths: dict[tuple[int, str, str], int] = {}
-        for index, box in enumerate(boxes):
-            up = box.parent
-            parent = boxes[up]
-            if is_major[index]:
-                major[index], minor[index] = major[up] | own[index], minor[up]
-            else:
-                major[index], minor[index] = major[up], minor[up] | own[index]
-            wider[index] = wider[up] if parent.start == box.start and parent.end == box.end else up
-            name = (box.attributes.get("class") or "").partition(" ")[0]
-            step = (paths[up], box.tag, name if name.isalpha() else name.rstrip("0123456789"))
-            paths[index] = known_paths.setdefault(step, len(known_paths))
-        self.minor_hints = np.array(minor)[self.box]
-        self.major_hints = np.array(major)[self.box]
-        self.path = np.array(paths)[self.box]
+        named = np.fromiter(class_hints(boxes), np.int64).reshape(-1, 2)
+        own = self.own_hints = self._own_hints(page, named[:, 0].copy())
+        self.is_major = self._major_boxes(own)
+        parents = np.array([box.parent for box in boxes])
+        both = np.stack([own * ~self.is_major, own * self.is_major], axis=1)
+        self.minor_hints, self.major_hints = _hand_down(np.bitwise_or, both, parents)[self.box].T
+        named[0, 1] = 0
+        paths = _hand_down(np.add, named[:, 1], parents)[self.box]
+        self.path = np.unique(paths, return_inverse=True)[1]
         # The boxes around each block, outwards from the smallest that holds another block too.
-        widen = np.array(wider)
-        self.levels = [np.where((self.end - self.start)[self.box] > 1, self.box, widen[self.box])]
+        sizes = self.end - self.start
+        # Boxes that hold the same blocks are numbered in a row, outermost first.
+        outermost = np.maximum.accumulate(np.arange(len(boxes)) * (sizes != sizes[parents]))
+        widen = parents[outermost]
+        self.levels = [np.where(sizes[self.box] > 1, self.box, widen[self.box])]
         while len(self.levels) < _LEVELS:
             self.levels.append(widen[self.levels[-1]])
 
     def _major_boxes(self, own: Array) -> Array:
         """A box with most of the prose, unless it is a long banner or list beside a short story."""
+        # A banner or a footer's notice comes and goes, and must not tip the balance.
         prose = self.box_sums(self.prose)
+        is_notice = (own & (Hint.CONSENT | Hint.FOOTER).value != 0) & (prose < prose[0] / 3)
+        is_lasting = ~self.within(is_notice)
+        prose, sizes = self.box_sums(self.prose * is_lasting), self.box_sums(is_lasting)
         has_headline = self.box_sums(self.kind == TOP_HEADING) > 0
         is_story = has_headline & (prose > _STORY_PROSE) & (own & _STORY.value != 0)
-        is_major: Array = (prose > prose[0] / 2) | (self.end - self.start == self.size)
+        is_major: Array = (prose > prose[0] / 2) | (sizes == sizes[0])
         is_major &= has_headline | (own & _BESIDE.value == 0) | (prose > 0.95 * prose[0])
         if len(stories := np.flatnonzero(is_story)):
             story = stories[prose[stories].argmax()]
@@ -194,30 +218,45 @@ class Layout:
             is_major |= (self.start <= self.start[story]) & (self.end >= self.end[story])
         return is_major
 
-    def _own_hints(self, page: Outline) -> list[int]:
+    def _own_hints(self, page: Outline, own: Array) -> Array:
         """A policy's section on cookies or on sharing has the id of a banner, but no buttons."""
-        own = [hints(box) for box in page.boxes]
-        controls = running(np.array(own)[self.box] & Hint.CONTROL.value != 0)
-        is_plain = self.box_sums(self.linked) <= 0.4 * self.box_sums(self.length)
-        is_plain &= controls[self.start] == controls[self.end]
+        by_id = np.zeros_like(own)
         for index, box in enumerate(page.boxes):
-            if name := box.attributes.get("id"):
-                found = id_hints(name)
-                if box.tag in HEADINGS:
-                    found &= Hint.RELATED.value
-                if found and is_plain[index] and self.is_heading[box.start]:
-                    found &= ~TOPICS.value
-                own[index] |= found
-        return own
+            attributes = box.attributes
+            if not HINTING_ATTRIBUTES.isdisjoint(attributes):
+                own[index] |= attribute_hints(attributes)
+            if (name := attributes.get("id")) and (found := word_hints(name)):
+                names_topic = box.tag in HEADINGS or box.tag == "dt"
+                by_id[index] = found & Hint.RELATED.value if names_topic else found
+        is_section = self.box_sums(self.linked) <= 0.4 * self.box_sums(self.length)
+        is_section &= self.box_sums(own[self.box] & Hint.CONTROL.value != 0) == 0
+        is_section &= self.is_heading[self.start]
+        by_id[is_section] &= ~TOPICS.value
+        merged: Array = own | by_id
+        return merged
 
-    def _read_labels(self) -> None:
+    def _unnamed_banners(self) -> Array:
+        """A few lines on cookies over a button such as "Accept all"."""
+        found: Array = np.zeros_like(self.minor_hints)
+        is_button = self.has(Hint.CONTROL) & ~self.has(CHROME) & (self.length < _LABEL_LENGTH)
+        for index in np.flatnonzero(is_button).tolist():
+            for level in self.levels[:2] if accepts(self.texts[index]) else ():
+                start, end = self.start[level[index]], self.end[level[index]]
+                is_small = end - start <= _BANNER_BLOCKS and not self.is_major[level[index]]
+                if is_small and "cookie" in " ".join(self.texts[start:end]).lower():
+                    found[start:end] = Hint.CONSENT.value
+                    break
+        return found
+
+    def _read_labels(self) -> Array:
         """Find the links to other pages that only a label such as "Most read" gives away."""
+        found: Array = np.zeros_like(self.minor_hints)
         is_open = ~self.has(CHROME) & (self.length > 0)
         is_link = (self.link_share > 0.5) | (self.length == 0)
         for index in np.flatnonzero(is_open & is_link).tolist():
             label, colon, _ = self.texts[index][:_LABEL_LENGTH].partition(":")
             if colon:
-                self.minor_hints[index] |= label_hint(label)
+                found[index] |= label_hint(label)
         prose = self.box_sums(self.prose)
         is_list = (4 * self.box_sums(is_link) >= self.end - self.start) & (prose < prose[0] / 2)
         end = 0
@@ -231,7 +270,8 @@ class Layout:
             while end < self.end[box] and self.link_share[end] > 0.5:
                 end += 1
             if end > index + 1 or hint == Hint.ADVERT:
-                self.minor_hints[index:end] |= hint
+                found[index:end] |= hint
+        return found
 
     def _find_headline(self, title: str) -> int | None:
         """The heading that the title repeats, or else the first <h1>."""

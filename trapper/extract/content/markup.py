@@ -8,12 +8,22 @@ from operator import attrgetter
 import nh3
 
 from trapper.extract.content.addresses import IMAGES, LINK_SCHEMES, Addresses
-from trapper.extract.content.blocks import CELLS, HEADINGS, LINE_BREAK, Block, Box, Run
+from trapper.extract.content.blocks import (
+    CELLS,
+    HEADINGS,
+    LINE_BREAK,
+    Block,
+    Box,
+    Run,
+    boxes_around,
+)
 
 _TEXT_BOXES = HEADINGS | CELLS | {"p", "li", "pre", "dt", "dd", "caption", "figcaption"}
 _SHAPES = _TEXT_BOXES | {"ul", "ol", "dl", "table", "tr", "blockquote", "figure"}
 _MAX_NESTING = 32
 _LONG_LINK = 500
+# The sanitiser builds a tree many times the size of its input, so a huge passage goes in parts.
+_PART_LENGTH = 1_000_000
 
 _CLEANER = nh3.Cleaner(
     attributes={
@@ -30,11 +40,13 @@ _CLEANER = nh3.Cleaner(
 
 
 def sanitised_html(boxes: list[Box], blocks: list[Block], addresses: Addresses) -> str:
-    return _CLEANER.clean("".join(_pieces(boxes, blocks, addresses)))
+    return "".join(map(_CLEANER.clean, _parts(boxes, blocks, addresses)))
 
 
-def _pieces(boxes: list[Box], blocks: list[Block], addresses: Addresses) -> Iterator[str]:
-    paths = _shape_paths(boxes)
+def _parts(boxes: list[Box], blocks: list[Block], addresses: Addresses) -> Iterator[str]:
+    paths = _shape_paths(boxes, blocks)
+    pieces: list[str] = []
+    length = 0
     opened: list[int] = []
     long_links: set[str] = set()
     previous = None
@@ -42,28 +54,33 @@ def _pieces(boxes: list[Box], blocks: list[Block], addresses: Addresses) -> Iter
         inline = _inline(block.runs, addresses, long_links)
         if not inline.strip():
             continue
+        if length > _PART_LENGTH:
+            yield "".join(pieces)
+            pieces, length, opened, previous = [], 0, [], None
+        length += len(inline)
         path = paths[block.box]
         while tuple(opened) != path[: len(opened)]:
-            yield f"</{boxes[opened.pop()].tag}>\n"
+            pieces.append(f"</{boxes[opened.pop()].tag}>\n")
         for index in path[len(opened) :]:
-            yield _start_tag(boxes, boxes[index])
+            pieces.append(_start_tag(boxes, boxes[index]))
             opened.append(index)
-        box = boxes[block.box]
         if block.is_row:
-            yield inline
+            pieces.append(inline)
         elif path and boxes[path[-1]].tag in _TEXT_BOXES:
             if path == previous:
-                yield "\n" if box.preformatted else "<br>"
-            yield inline
+                pieces.append("\n" if boxes[block.box].preformatted else "<br>")
+            pieces.append(inline)
         else:
-            yield f'<p dir="auto">{inline}</p>\n'
+            pieces.append(f'<p dir="auto">{inline}</p>\n')
         previous = path
+    yield "".join(pieces)
 
 
-def _shape_paths(boxes: list[Box]) -> list[tuple[int, ...]]:
+def _shape_paths(boxes: list[Box], blocks: list[Block]) -> dict[int, tuple[int, ...]]:
     """For each box, the lists, tables, quotations and the like that it is in."""
-    paths: list[tuple[int, ...]] = [()] * len(boxes)
-    for index, box in enumerate(boxes):
+    paths: dict[int, tuple[int, ...]] = {0: ()}
+    for index in boxes_around(boxes, blocks):
+        box = boxes[index]
         path = paths[box.parent]
         paths[index] = (*path, index) if box.tag in _SHAPES and len(path) < _MAX_NESTING else path
     return paths
@@ -92,17 +109,17 @@ def _inline(runs: list[Run], addresses: Addresses, long_links: set[str]) -> str:
 
 
 def _run(run: Run, addresses: Addresses) -> str:
+    if run.cell:
+        tag, columns, rows = run.cell
+        if not (columns or rows):
+            return f"<{tag}>"
+        return f'<{tag} colspan="{escape(columns) or 1}" rowspan="{escape(rows) or 1}">'
     if (node := run.node) is None:
         html = escape(run.text, quote=False).replace(LINE_BREAK, "<br>")
         for mark in run.marks:
             html = f"<{mark}>{html}</{mark}>"
         return html
-    attributes = node.attributes
-    if node.tag in CELLS:
-        columns, rows = (escape(attributes.get(name) or "") for name in ("colspan", "rowspan"))
-        spans = f' colspan="{columns or 1}" rowspan="{rows or 1}"' if columns or rows else ""
-        return f"<{node.tag}{spans}>"
     if node.tag in IMAGES:
-        url = addresses.image(node)
-        return url and f'<img data-url="{escape(url)}" alt="{escape(attributes.get("alt") or "")}">'
+        url, alt = addresses.image(node), node.attrs.get("alt") or ""
+        return url and f'<img data-url="{escape(url)}" alt="{escape(alt)}">'
     return " ".join(f'<a href="{url}">{url}</a>' for url in map(escape, addresses.media(node)))

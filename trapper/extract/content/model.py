@@ -37,8 +37,14 @@ class Trees:
         )
 
     def likelihood(self, features: Iterable[tuple[str, Array]]) -> Array:
-        by_name = {name: values.astype(np.float32) for name, values in features}
-        table = np.array([by_name.pop(name) for name in self.features])
+        rows = {name: row for row, name in enumerate(self.features)}
+        table = np.empty((0, 0), np.float32)
+        for name, values in features:
+            if not table.size:
+                table = np.empty((len(rows), len(values)), np.float32)
+            table[rows.pop(name)] = values
+        if rows:
+            raise ValueError(f"the trees were grown on other features: {', '.join(rows)}")
         batches = range(0, table.shape[1], _BATCH)
         odds = np.concatenate([self._log_odds(table[:, at : at + _BATCH]) for at in batches])
         likelihood: Array = 1 / (1 + np.exp(-odds / SCALE))

@@ -145,12 +145,7 @@ def _cut(block: Block, start: int, end: int) -> Block:
     runs, place = [], 0
     for run in block.runs:
         text = run.text[max(0, start - place) : max(0, end - place)]
-        starts_cell = block.is_row and run.node is not None and run.node.tag in ("td", "th")
-        if (
-            text
-            or (run.node is not None and start <= place <= end)
-            or (starts_cell and place < end)
-        ):
+        if text or (run.node is not None and start <= place <= end) or (run.cell and place < end):
             runs.append(replace(run, text=text))
         place += len(run.text)
     return Block(runs, one_line(runs), block.box, block.is_row)

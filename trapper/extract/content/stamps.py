@@ -2,7 +2,7 @@
 
 import re
 
-from trapper.extract.content.blocks import HEADINGS, Block, Box
+from trapper.extract.content.blocks import HEADINGS, Block, Box, Run
 
 _AMOUNT = r"(?:\d{1,4}|an?|one|a few|eine[mr]|une?|una|um|uma)"
 _SHORT_UNIT = (
@@ -22,8 +22,10 @@ _AGO = (
     r"|\d{1,4} ?(?:초|분|시간|일|주|개월|년) 전|\b(?:just now|moments ago)\b)"
 )
 _VERB = (
-    r"(?:(?:last |zuletzt )?(?:posted|updated|published|edited|modified|asked|answered|active"
-    r"|submitted|commented|replied|reviewed|aktualisiert|veröffentlicht|publié|mis à jour"
+    r"(?:(?:(?:this )?(?:page|article|post|document) (?:was )?)?(?:last |zuletzt )?"
+    r"(?:update|posted|updated|published|edited|modified|asked|answered|active"
+    r"|submitted|commented|replied|reviewed|checked|refreshed|added|created|changed|revised|seen"
+    r"|aktualisiert|veröffentlicht|publié|mis à jour"
     r"|publicado|actualizado|atualizado|обновлено|опубликовано):? )"
 )
 _COUNTED = (
@@ -31,26 +33,34 @@ _COUNTED = (
     r"|aufrufe|kommentare?|vues|commentaires?|vistas|visitas|comentarios?|просмотр\w{0,2})"
 )
 _COUNT = r"\d[\d,. ]{0,12}[km]?"
-_COUNTER = rf"(?:{_COUNT} ?{_COUNTED}|{_COUNTED}:? \(?{_COUNT}\)?|viewed {_COUNT} times)"
+_COUNTER = (
+    rf"(?:{_COUNT} ?{_COUNTED}|{_COUNTED}:? \(?{_COUNT}\)?|(?:viewed|read) {_COUNT} times)\.?"
+)
 _GAUGE = (
     rf"{_COUNT} (?:people|users|readers|visitors|guests)(?: are)?(?: currently)?"
     r" (?:reading|viewing|watching|online)\b.{0,25}"
     r"|(?:page )?(?:generated|rendered|loaded|served) in [\d.,]+ ?(?:ms|s|sec|seconds)\.?"
+    r"|(?:this )?page (?:was )?(?:generated|rendered|served) (?:at|on)"
+    r" [\w ,/.-]{0,30}\d:\d\d[\w :.+]*"
+    r"|(?:request|ray|trace|correlation) id:? [\w-]{8,}"
+    rf"|{_COUNT} (?:out of {_COUNT} )?(?:\w+ )?found this (?:\w+ )?(?:helpful|useful)\.?"
 )
 _BYLINE = r"(?:by (?:\S{1,30} ){0,3}?\S{1,30}?,? ?)"
 
 _MAY_TICK = re.compile(
     rf"ago\b|just now|today|yesterday|vor |il y a|hace|há| fa\b|geleden|temu|назад|前|전"
-    rf"|{_COUNTED}|viewed|reading|viewing|watching|online|ed in \d"
+    rf"|{_COUNTED}|viewed|read|viewing|watching|online"
+    r"|ed (?:in \d|at|on)| id|found this"
 )
 _ANY_AGO = re.compile(_AGO)
 _WHEN = "\0"  # stands in for "2 hours ago"
+_NEAR_DAY = r"(?:today|yesterday)(?:,? at [\d:]+ ?(?:[ap]m)?)?"
 _TIME_LABEL = re.compile(
-    rf"{_VERB}({_BYLINE})?(?:{_WHEN}|today|yesterday) ?({_BYLINE})?\.?"
+    rf"{_VERB}({_BYLINE})?(?:{_WHEN}|{_NEAR_DAY}) ?({_BYLINE})?\.?"
     rf"|({_BYLINE})?{_WHEN} ?({_BYLINE})?"
 )
 _COUNTER_LABEL = re.compile(f"{_COUNTER}|{_GAUGE}")
-_SEPARATOR = re.compile(r"[|·•()\0]| [-–—/] |, ")
+_SEPARATOR = re.compile(r"[|·•()\0]| [-–—/] |, |(?<=ago)\. ")
 _LINE_LENGTH = 120
 _PROSE_WORDS = 6
 
@@ -62,9 +72,13 @@ def steady_text(block: Block, box: Box) -> str:
         if _MAY_TICK.search(line) and (steady := _without_labels(block, box)) is not None:
             return steady
     for run in block.runs:
-        if "time" in run.marks and _ANY_AGO.search(run.text.lower()):
-            return "".join(each.text for each in block.runs if "time" not in each.marks)
+        if _is_relative_time(run):
+            return "".join(each.text for each in block.runs if not _is_relative_time(each))
     return block.text
+
+
+def _is_relative_time(run: Run) -> bool:
+    return "time" in run.marks and _ANY_AGO.search(run.text.lower()) is not None
 
 
 def _without_labels(block: Block, box: Box) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from trapper.extract.content.blocks import LINE_BREAK, Block, Box, raw_text
+from trapper.extract.content.blocks import LINE_BREAK, Block, Box, boxes_around, raw_text
 
 _UNPRINTED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\ufeff]")
 _MAX_INDENT = 8
@@ -11,11 +11,15 @@ _MAX_INDENT = 8
 
 def clean_text(boxes: list[Box], blocks: list[Block]) -> str:
     """Paragraphs stand apart; the lines of one list, table or listing stay together."""
-    return _UNPRINTED.sub("", "".join(_pieces(boxes, blocks))).lstrip("\n")
+    return printable("".join(_pieces(boxes, blocks))).lstrip("\n")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTED.sub("", text)
 
 
 def _pieces(boxes: list[Box], blocks: list[Block]) -> Iterator[str]:
-    items = _list_items(boxes)
+    items = _list_items(boxes, blocks)
     marked: set[int] = set()
     previous = None
     for block in blocks:
@@ -39,10 +43,11 @@ def _pieces(boxes: list[Box], blocks: list[Block]) -> Iterator[str]:
         previous = group
 
 
-def _list_items(boxes: list[Box]) -> list[tuple[int, int, int]]:
+def _list_items(boxes: list[Box], blocks: list[Block]) -> dict[int, tuple[int, int, int]]:
     """For each box: the list item that it is in, how deep that is, and the outermost list."""
-    items = [(0, 0, 0)] * len(boxes)
-    for index, box in enumerate(boxes):
+    items = {0: (0, 0, 0)}
+    for index in boxes_around(boxes, blocks):
+        box = boxes[index]
         _, depth, outer_list = items[index] = items[box.parent]
         if box.tag == "li":
             items[index] = (index, depth + 1, outer_list or box.parent)
