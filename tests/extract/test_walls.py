@@ -52,6 +52,12 @@ WALLS = {
         "aws": bare("<script>window.gokuProps={}</script><div id=captcha-container></div>"),
         "firewall": bare("The requested URL was rejected. Your support ID is 1234."),
         "own words": in_template("<h1>Hold on</h1><p>Please confirm that you're not a robot.</p>"),
+        "rate limit in words": headed("Slow down", "<p>You have exceeded the rate limit.</p>"),
+        "queue": headed("You are now in line", "<p>Your wait is 5 minutes.</p>"),
+        "region": headed("451 Unavailable For Legal Reasons"),
+        "old browser": headed("Your browser is not supported"),
+        "ad blocker": in_template("<p>Please disable your ad blocker to continue.</p>"),
+        "puzzle": headed("Hold on", "<p>Complete the puzzle to show that you are a person.</p>"),
         "rate limit": headed("Too Many Requests"),
         "german": in_template("<p>Bitte bestätigen Sie, dass Sie kein Roboter sind.</p>"),
         "russian": headed("Доступ запрещён"),
@@ -71,10 +77,14 @@ WALLS = {
         "japanese": headed("お探しのページは見つかりませんでした"),
         "korean": headed("페이지를 찾을 수 없습니다"),
         "hindi": headed("पृष्ठ नहीं मिला"),
+        "gone missing": headed("Oops!", "<p>Looks like this page has gone missing.</p>"),
         "parked": bare("<h1>harbour.example</h1><p>This domain is for sale!</p>"),
     },
     "login_wall": {
         "form": headed("Sign in", SIGN_IN + PROSE * 3),
+        "labels alone": headed(
+            "Welcome back", "<label>Email<input></label><label>Password<input type=password>"
+        ),
         "under the old title": headed("Water policy", "<p>You must be logged in to view it.</p>"),
         "paywall": headed(
             "Water policy", f"{PROSE}<div class=paywall>Subscribe to continue reading</div>"
@@ -82,10 +92,15 @@ WALLS = {
         "german": headed("Anmelden", SIGN_IN),
     },
     "consent_wall": {
+        "age question": headed("Are you over 18?", "<button>Yes</button><button>No</button>"),
         "headed": bare(f"<h1>Before you continue</h1>{COOKIES}{PROSE * 6}"),
         "notice alone": bare(f"<div class=cookie-banner>{COOKIES}</div>"),
     },
     "error_page": {
+        "scheduled": headed("Scheduled maintenance", "<p>This service returns at 06:00.</p>"),
+        "difficulties": headed("We are experiencing technical difficulties"),
+        "service": headed("Sorry, there is a problem with the service"),
+        "database warning": bare("Warning: mysqli_connect(): (HY000/1040): Too many connections"),
         "maintenance": headed("We’ll be back soon!", PROSE),
         "database": bare("<h1>Error establishing a database connection</h1>"),
         "gateway": bare("<h1>502 Bad Gateway</h1><hr>nginx"),

@@ -45,6 +45,7 @@ def judge_page(tree: LexborHTMLParser, text: str, url: str, final_url: str) -> R
         _headed_wall(tree, seen, url)
         or _spoken_wall(tree, seen, url)
         or _cookie_wall(tree, seen, url)
+        or _bare_sign_in(tree, seen, url)
         or _hollow(tree, text)
     )
 
@@ -102,6 +103,15 @@ def _spoken_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | No
         return None
     beside_form = reason in ("blocked", "login_wall") and markup.has_message_form(tree)
     return None if beside_form else _failure(reason, sentence)
+
+
+def _bare_sign_in(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | None:
+    """A page with nothing to read but the labels of a sign-in form, whatever its headline."""
+    if len(text) > _BARE or redirects.gate_named(url) or not markup.has_password_box(tree):
+        return None
+    if not any(_regex(wording.PASSWORD).fullmatch(fold(line)) for line in text.splitlines()):
+        return None
+    return RowFailure("login_wall", "The page shows nothing but a sign-in form")
 
 
 def _long_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | None:

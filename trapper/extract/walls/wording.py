@@ -34,6 +34,9 @@ HEADLINES = {
         |are you (a )?(human|robot|bot)|robot or human|making sure youre not a bot|you are a bot
         |(verify|verifying|confirm|prove) (that )?(you are|youre) (a human|human|not a (ro)?bot)
         |(checking|verifying) your (browser|connection)|robot challenge screen|oh noes
+        |(451 )?unavailable for legal reasons|not available in your (country|region)|web page blocked
+        |you are now in (line|(a )?queue)|ad ?blocker detected|(unsupported|outdated) browser
+        |(your )?browser (not supported|out of date)
         |unusual (traffic|activity)( detected)?|radware (bot manager )?captcha( page)?
         |zugriff verweigert|nur einen moment|einen moment|sicherheits(uber)?prufung
         |sind sie ein mensch|acces (refuse|interdit|bloque)|un instant|verification de securite
@@ -74,6 +77,7 @@ HEADLINES = {
     "consent_wall": """
         before you continue( to \\w+( \\w+)?)?|we (value|care about|respect) your privacy|cookie ?wall
         |(cookie )?consent( required)?|cookies (required|disabled)|age (verification|check)
+        |are you (over )?(18|21)( or (older|over))?
         |bevor (sie|du) (zu \\w+ )?(weitergehen|fortfahren|weitergehst)|avant de continuer
         |avant dacceder a \\w+|antes de (continuar|ir a \\w+)|prima di continuare( su \\w+)?
         |voordat je verdergaat( naar \\w+)?|privacy gate|прежде чем переити к \\w+
@@ -85,6 +89,8 @@ HEADLINES = {
         |maintenance( mode| in progress)?|(web)?site (maintenance|offline|unavailable)
         |(well|we will) (right back|back( soon| shortly)?)|something went wrong|an (unexpected )?occurred
         |establishing a database connection|welcome to nginx|apache2 \\w+ default page
+        |(scheduled|temporary) maintenance|there a problem with service
+        |(we are |were )?(experiencing |having )?technical difficulties
         |account suspended|bandwidth limit exceeded|wartungsarbeiten|wartungsmodus
         |(site )?en maintenance|(sitio )?en mantenimiento|(site )?em manutencao|sito in manutenzione
         |przerwa techniczna|технические работы|сервис временно недоступен|(系统|网站)维护中?
@@ -111,6 +117,8 @@ SENTENCES = {
         |you (dont|do not) have permission to (access|view)|access to this (page|site|website|resource) (has been|is) (denied|blocked)
         |the requested url was rejected|incapsula incident id|press (and )?hold to confirm
         |(complete|solve) the (security check|captcha|challenge) ~to (access|continue|proceed)
+        |you have exceeded (the|your) (rate|request) limit|disable your ad ?blocker to (continue|read|view)
+        |(complete|solve) the (puzzle|captcha|challenge) ~to (show|prove|confirm|verify)
         |(sent|made|making) too many requests|security service to protect (itself|against)
         |enable js and disable any ad blocker|your request is being verified|protected by anubis
         |(site|website|content|page) is (not available|unavailable) in your (country|region|location)
@@ -126,7 +134,7 @@ SENTENCES = {
         |(this|that|the requested) (web ?)?(page|article|url|document|post|content|video) ~(((could|can|was|is) not|cannot|cant|couldnt|wasnt) (be )?found|(does not|doesnt|no longer) (seem to )?exists?|(is no longer|isnt) available|has been (removed|deleted|taken down))
         |(cant|cannot|couldnt|could not|unable to|not able to|didnt) (seem to )?(find|locate) (the|that|this) (page|article)
         |(cant|cannot|couldnt) find what (youre|you are|you were) looking for perhaps
-        |nothing was found at this location|this domain (name )?(is|may be) for sale|this domain has expired
+        |(this|that) page (has gone|went|is) missing|nothing was found at this location|this domain (name )?(is|may be) for sale|this domain has expired
         |(angeforderte|gesuchte|gewunschte|aufgerufene|diese) seite ~(nicht gefunden|existiert (leider )?nicht|nicht (mehr )?(verfugbar|vorhanden)|gibt es (leider )?nicht)
         |(cette page|page (que vous \\w+( \\w+)?|demandee|recherchee)) ~(nexiste (pas|plus)|introuvable|nest plus disponible|na pas ete trouvee)
         |(esta pagina|pagina (que ~\\w+|solicitada)) (no|nao|ya no|ja nao) (existe|se (ha )?(encuentra|encontro|encontrado|pudo)|foi encontrada|esta disponi[bv]le?)
@@ -159,7 +167,7 @@ SENTENCES = {
         |error establishing a database connection|there has been a critical error on (this|your) website
         |(server|website) encountered an (internal|unexpected) error|something went wrong ~try again
         |error (has )?occurred while processing (your|this|the) request|a (client|server) side exception has occurred
-        |fatal error uncaught|server error in application|this account has been suspended
+        |(warning|error) (mysqli?|pg) (real )?p?connect|sqlstate hy000|fatal error uncaught|server error in application|this account has been suspended
         |wegen wartungsarbeiten ~nicht (erreichbar|verfugbar)|site est (actuellement )?en (cours de )?maintenance
         |sitio (web )?(esta|se encuentra) en mantenimiento|site esta em manutencao|sito e ~in manutenzione
         |на саите (ведутся|проводятся) технические работы|саит временно недоступен|(网站|系统)正在维护
@@ -181,6 +189,9 @@ COOKIE_NOTICE = """
     |(verwenden|nutzen|verwendet|nutzt) ~cookies|utilis(ons|e|ent) des cookies
     |(utilizamos|usamos|utiliza|utilizziamo|utilizza) ~cookies?|(gebruiken|gebruikt) ~cookies
     |gebruik van cookies|используе[мт] ~cookie
+"""
+PASSWORD = """
+    password|passwort|kennwort|mot de passe|contrasena|senha|wachtwoord|hasło|пароль|密码
 """
 ACCEPT_BUTTON = """
     accept|agree|allow|akzeptieren|zustimmen|einverstanden|acept|aceit|accett|akkoord|принять
