@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from trapper.errors import RowFailure
 from trapper.extract.content.addresses import IMAGES, Addresses
+from trapper.extract.content.banners import consent_banners
 from trapper.extract.content.blocks import Block, Choice, Outline, outline
 from trapper.extract.content.markup import sanitised_html
 from trapper.extract.content.phrases import between_phrases
@@ -116,8 +117,7 @@ class Passage:
 def read_passage(tree: LexborHTMLParser, url: str | None, scope: Scope) -> Passage:
     """Find what `scope` asks for. The tree is left as it was."""
     selector = scope.selector.strip()
-    body = tree.body or tree.root  # a frameset has no body
-    page = outline(_selected(tree, selector) if selector else [body] if body else [])
+    page = outline(_selected(tree, selector)) if selector else page_outline(tree, scope.automatic)
 
     @cache
     def content() -> Choice:
@@ -134,6 +134,13 @@ def read_passage(tree: LexborHTMLParser, url: str | None, scope: Scope) -> Passa
         blocks = [page.blocks[index] for index in content().watched]
         text_blocks = [page.blocks[index] for index in content().text]
     return Passage(page, blocks, text_blocks, Addresses(tree, url), automatic=scope.automatic)
+
+
+def page_outline(tree: LexborHTMLParser, without_banners: bool = True) -> Outline:
+    body = tree.body or tree.root  # a frameset has no body
+    if body is None:
+        return outline([])
+    return outline([body], consent_banners(body) if without_banners else ())
 
 
 def _selected(tree: LexborHTMLParser, selector: str) -> Iterator[LexborNode]:

@@ -216,6 +216,22 @@ def test_a_page_with_no_boxes_is_watched_to_its_end():
     assert flat("Fee 40", 2025).fingerprint == flat("Fee 40", 2026).fingerprint
 
 
+def test_the_footer_stays_out_when_text_is_streamed_in_after_it():
+    def streamed(offer):
+        links = "".join(f"<li><a href=/{number}>Service {number}</a>" for number in range(12))
+        footer = f"<footer><ul>{links}</ul><p>Shut on {offer}.</p></footer><div>{offer}</div>"
+        return read(page(OPENING * 3, bottom=f"{footer}<div hidden id=S:1>{CLOSING * 4}</div>"))
+
+    assert streamed("Monday").text.count("next dry season") > 0
+    assert streamed("Monday").fingerprint == streamed("Friday").fingerprint
+
+
+def test_a_consent_banner_is_unread_unless_phrases_ask_for_it():
+    banner = "<div id=cookie-bar><p>We use cookies here.</p><button>Accept</button></div>"
+    assert read(page(bottom=banner)).page_hash == read(page()).page_hash
+    assert read(page(bottom=banner), opening="We use", closing="cookies").text == "We use cookies"
+
+
 def test_a_huge_table_keeps_every_row_in_its_snippet(monkeypatch):
     monkeypatch.setattr("trapper.extract.content.markup._PART_LENGTH", 100)
     rows = "".join(f"<tr><td>Well {number}<td>{number}" for number in range(50))

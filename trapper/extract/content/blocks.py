@@ -1,6 +1,6 @@
 """A page as a flat list of blocks (paragraphs, items, rows), and the boxes that hold them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -106,8 +106,9 @@ def boxes_around(boxes: list[Box], blocks: list[Block]) -> list[int]:
     return sorted(found)[1:]
 
 
-def outline(roots: Iterable[LexborNode]) -> Outline:
-    reader = _Reader()
+def outline(roots: Iterable[LexborNode], skipped: Container[int] = ()) -> Outline:
+    """`skipped` has the `mem_id` of each box of the body that is to be left unread."""
+    reader = _Reader(skipped)
     for root in roots:
         reader.read(root)
     reader.boxes[0].end = len(reader.blocks)
@@ -115,7 +116,8 @@ def outline(roots: Iterable[LexborNode]) -> Outline:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, skipped: Container[int]) -> None:
+        self.skipped = skipped
         self.box = Box("", {}, 0, 0)  # the innermost open box
         self.current = 0  # and its number
         self.boxes = [self.box]
@@ -141,6 +143,8 @@ class _Reader:
                         runs.append(Run(text, href, marks))
                     continue
                 if tag in _BOXES:
+                    if self.current == 1 and node.mem_id in self.skipped:
+                        continue
                     is_box = True
                 elif tag in _UNREAD or tag is None:
                     continue

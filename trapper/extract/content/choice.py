@@ -9,9 +9,12 @@ from trapper.extract.content.layout import Array, Layout, ratio, span_of
 from trapper.extract.content.model import trained_trees
 from trapper.extract.content.surroundings import Surroundings
 
-_LIKELY = 0.55
+_LIKELY = 0.58
+_POSSIBLE = 0.35
 _SURE = 0.8
+_ROTATING = FURNITURE & ~(Hint.NAVIGATION | Hint.SIDEBAR | Hint.OVERLAY)
 _ADVERT_LENGTH = 600
+_NOTICE_LENGTH = 100
 
 
 def main_content(page: Outline, title: str, url: str) -> Choice:
@@ -33,7 +36,8 @@ def choose(layout: Layout, likelihood: Array) -> Choice:
     if layout.headline is not None and not is_furniture[layout.headline]:
         text[layout.headline] = True
     around = Surroundings(layout, text, is_inner)
-    watched = text | around.belonging()
+    possible = (likelihood > _POSSIBLE * best**1.5) & (layout.length > 0) & ~layout.has(_ROTATING)
+    watched = text | around.belonging(possible)
     text = text | (watched & around.readable())
     text[_hidden_copies(layout, text)] = False
     return Choice(np.flatnonzero(text).tolist(), np.flatnonzero(watched).tolist())
@@ -47,6 +51,8 @@ def _without_strays(layout: Layout, likely: Array, likelihood: Array) -> Array:
     strays &= (likelihood < _SURE) | (layout.link_share > 0.5)
     is_advert = layout.has(Hint.ADVERT)
     strays |= is_advert & (layout.path_sums(is_advert * layout.length) < _ADVERT_LENGTH)
+    last = np.flatnonzero(likely)[-1]
+    strays[last] |= "©" in layout.texts[last] and layout.length[last] < _NOTICE_LENGTH
     rest: Array = likely & ~strays
     if not layout.prose[rest].any():
         rest = likely & ~(strays & layout.has(Hint.CONSENT))

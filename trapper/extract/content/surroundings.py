@@ -10,13 +10,23 @@ _NOTE = Hint.SIDEBAR | Hint.FOOTER | Hint.SHARING
 _PLACES = Hint.NAVIGATION | Hint.SIDEBAR | Hint.FOOTER | Hint.OVERLAY
 _SHORT_PAGE = 1_500
 _LONG_BOX = 600  # characters: more than a teaser, an advertisement or a notice has
+_MENU_BLOCKS = 10
 _CURRENCIES = frozenset("$€£¥₹%")
+
+
+def _site_gaps(layout: Layout, text: Array) -> Array:
+    """Scripts may move part of the text into place from beyond the site's menu or footer."""
+    is_site = layout.has(Hint.NAVIGATION | Hint.FOOTER)
+    is_site &= ~layout.within(layout.is_article | layout.is_main)
+    gap = text.cumsum()
+    gaps: Array = (np.bincount(gap, is_site & ~text)[gap] >= _MENU_BLOCKS) & ~text
+    return gaps
 
 
 class Surroundings:
     def __init__(self, layout: Layout, text: Array, is_inner: Array) -> None:
         self._layout, self._text, self._is_inner = layout, text, is_inner
-        self._span = span_of(text)
+        self._span = span_of(text) & ~_site_gaps(layout, text)
         first, last = np.flatnonzero(text)[[0, -1]]
         home = layout.smallest((layout.start <= first) & (layout.end > last))
         self._at_home = layout.distance_past(home) == 0
@@ -28,11 +38,13 @@ class Surroundings:
         self._leads_away = (layout.link_share > 0.5) & ~layout.links_file
         self._is_furniture = self._furniture()
 
-    def belonging(self) -> Array:
+    def belonging(self, possible: Array) -> Array:
+        """`possible` marks the blocks that the trees nearly chose."""
         layout, span = self._layout, self._span
         belonging: Array = self._near() & (~self._is_furniture | self._notes())
         belonging &= ~self._teasers() & ~self._widgets()
         belonging |= self._fellows() | self._rival_prose()
+        belonging |= possible & ~self._mentions("©", possible & ~span)
         belonging &= ~layout.page_foot(self._text)
         # A heading after the text, over nothing that belongs, is the title of some other box.
         belonging &= ~layout.is_heading | span | np.append((belonging | self._text)[1:], False)
@@ -65,8 +77,9 @@ class Surroundings:
         if self._is_flat:
             far |= self._at_home & ~self._mentions("©", self._at_home & ~far & ~close)
         is_plain = ~self._leads_away & ~layout.filled_with(self._leads_away, 0.2)[layout.levels[0]]
-        is_plain |= ~self._leads_away & (layout.box_sums(text) > 0)[layout.levels[0]]
-        near: Array = close | (far & is_plain & (layout.length > 0))
+        is_beside_text = (layout.box_sums(text) > 0)[layout.levels[0]]
+        is_plain = (is_plain & (layout.length > 0)) | (is_beside_text & ~self._leads_away)
+        near: Array = close | (far & is_plain)
         return near
 
     def _mentions(self, sign: str, blocks: Array) -> Array:
@@ -78,6 +91,7 @@ class Surroundings:
         """In the story, a box with no buttons that leads nowhere is only named like furniture."""
         layout = self._layout
         named = layout.own_hints * ~layout.is_major & FURNITURE.value
+        named[layout.filled_with(self._text, 0.5)] = 0
         if layout.is_forum:
             named &= ~Hint.COMMENTS.value
         is_control = layout.has(Hint.CONTROL) & ~layout.has(Hint.PANEL)
@@ -119,9 +133,6 @@ class Surroundings:
         has_controls = layout.box_sums(layout.has(Hint.CONTROL))[layout.levels[0]] > 0
         among = (self._span | is_row) & ~layout.has(FURNITURE & ~_NOTE) & ~has_controls
         among |= is_row & ~layout.has(FURNITURE & ~Hint.CONSENT) & ~has_controls
-        # Scripts may move the text into place from below the site's footer.
-        is_footer = ~layout.is_major & (layout.own_hints & Hint.FOOTER.value != 0)
-        among &= ~layout.within(is_footer & (layout.box_sums(self._leads_away) >= 3))
         in_article = layout.within(layout.is_article & layout.is_major)
         below = in_article & ~layout.has(FURNITURE & ~Hint.FOOTER)
         notes: Array = is_statement & (layout.link_share < 0.5) & (among | below)
