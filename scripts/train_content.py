@@ -26,21 +26,21 @@ from urllib.parse import urlsplit
 import numpy as np
 from catboost import CatBoost
 
-from trapper.extract.content.blocks import Outline, outline
+from trapper.extract.content.blocks import Outline
 from trapper.extract.content.choice import choose
 from trapper.extract.content.features import describe
 from trapper.extract.content.layout import Array, Layout
 from trapper.extract.content.model import SCALE, Trees
 from trapper.extract.content.text import clean_text
-from trapper.extract.passage import page_title
+from trapper.extract.passage import page_outline, page_title
 from trapper.extract.tree import parse
 
 WEIGHTS = Path(__file__).parents[1] / "trapper/extract/content/weights.json"
 BOOSTING: dict[str, Any] = {
     "loss_function": "CrossEntropy",
-    "iterations": 240,
+    "iterations": 340,
     "depth": 6,
-    "learning_rate": 0.07,
+    "learning_rate": 0.06,
     "border_count": 32,
     "rsm": 0.2,
     "l2_leaf_reg": 50,
@@ -115,7 +115,7 @@ def read_examples(corpus: Path) -> Iterator[Example]:
     for labels in labelled:
         body = gzip.decompress((corpus / "pages" / f"{labels['id']}.html.gz").read_bytes())
         tree = parse(body, f"text/html; charset={labels.get('encoding', '')}")
-        page = outline([tree.body] if tree.body else [])
+        page = page_outline(tree)
         if not page.blocks:
             print(f"{labels['id']} has no text, and is left out")
             continue
