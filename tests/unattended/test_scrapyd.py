@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from tests.browser.pages import data, needs_chromium, shell
 from tests.support.command import LOOPBACK, environment, wait_until
 from tests.support.scrapyd import LOGIN, Scrapyd, bare_python, clean_checkout
 from tests.support.services import free_ports, postgres, remote, s3  # noqa: F401
@@ -100,6 +101,23 @@ def test_all_four_spiders_run_from_the_egg(nodes, trapper, site):
         (update, "done"),
         (archive, "done"),
     ]
+    shown = trapper("status", "--node", node.url)
+    assert shown.returncode == 0, shown.stderr
+    assert re.search(rf"meta +done: 1 .*{meta}", shown.stdout)
+    jobs = json.loads(trapper("status", "--node", node.url, "--json").stdout)["jobs"]
+    counts = {job["id"]: job["result"]["counts"] for job in jobs}
+    assert counts[links] == {"account": 1, "needs_fetch": 1}
+    assert trapper("status", "--node", node.url, "--store", "archive").returncode == 2
+
+
+@needs_chromium
+def test_the_browser_runs_from_the_egg(nodes, trapper, site):
+    site.add("/data", data("25 samples"))
+    url, store = site.add("/app", shell()), trapper.folder / "archive"
+    job = nodes[0].schedule("archive", input=url, store=store, allow_private="true", delay=0)
+    assert nodes[0].result("archive", job)["counts"] == {"new": 1}
+    [rendered] = store.rglob("rendered.html")
+    assert "The inspector wrote: 25 samples" in rendered.read_text()
 
 
 def test_a_job_that_fails_early_leaves_its_status(nodes, trapper):

@@ -1,19 +1,15 @@
 import shlex
-import signal
-import sys
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from trapper.cli.declared import declared, given
-from trapper.cli.telling import show, tell
+from trapper.cli.telling import tell
 from trapper.cluster.shards import JOBS, ShardedJob
-from trapper.errors import TrapperError, UsageError
-from trapper.terminal import printable
+from trapper.errors import UsageError
 
 if TYPE_CHECKING:
-    from trapper.cluster.nodes import Job, Node
+    from trapper.cluster.nodes import Node
 
 SHARD = click.IntRange(1, 9999)
 
@@ -46,18 +42,13 @@ def command(
         raise UsageError(f"--shards and --only need a job: {', '.join(JOBS)}.")
     if only and max(only) > (shards or 0):
         raise UsageError("--only I needs --shards N as it was the first time, with I from 1 to N.")
-    addresses = tuple(dict.fromkeys(addresses))
-    job = _job(words, shards or len(addresses)) if words else None
-    from trapper.cluster.nodes import with_nodes
+    job = _job(words, shards or len(set(addresses))) if words else None
+    from trapper.cli.nodes import exit_after, look
 
     async def errand(nodes: "list[Node]") -> int:
-        return await (_run(job, nodes, only, wait) if job else _look(nodes, wait))
+        return await (_run(job, nodes, only, wait) if job else look(nodes, wait=wait))
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        sys.exit(with_nodes(addresses, project, errand))
-    except KeyboardInterrupt:
-        raise TrapperError("stopped; the jobs that were scheduled go on") from None
+    exit_after(errand, addresses, project)
 
 
 def _job(words: tuple[str, ...], shards: int) -> ShardedJob:
@@ -73,39 +64,13 @@ def _job(words: tuple[str, ...], shards: int) -> ShardedJob:
 
 
 async def _run(job: ShardedJob, nodes: "list[Node]", only: tuple[int, ...], wait: bool) -> int:
+    from trapper.cli.nodes import show_jobs
     from trapper.cluster import states
 
     jobs = await states.start(job, nodes, only)
-    _show(jobs)
-    if wait:
-        await states.follow(jobs, nodes, lambda ended: _show([ended]))
-    for line in states.advice(jobs):
-        tell(line)
+    await show_jobs(jobs, nodes, wait=wait)
     if job.output:
         parts = [job.output_of(shard) for shard in range(1, job.shards + 1)]
         merge = shlex.join(["trapper", "merge", *parts, "-o", job.output])
         tell(f"Each shard writes its rows on its node. To join them: {merge}")
     return states.exit_status(jobs)
-
-
-async def _look(nodes: "list[Node]", wait: bool) -> int:
-    from trapper.cluster import states
-    from trapper.cluster.nodes import jobs_on
-
-    found, silent = await jobs_on(nodes, lambda _: True)
-    jobs = states.latest(found)
-    _show(jobs)
-    if not (jobs or silent):
-        show("The nodes know of no jobs.")
-    if wait:
-        await states.follow(jobs, nodes, lambda ended: _show([ended]))
-    for line in (*(f"trapper: {why}" for why in silent.values()), *states.advice(jobs)):
-        tell(line)
-    return 1 if silent else states.exit_status(jobs) if wait else 0
-
-
-def _show(jobs: "Iterable[Job]") -> None:
-    from trapper.cluster.states import job_lines
-
-    for job in jobs:
-        show(printable("\n".join(job_lines(job))))
