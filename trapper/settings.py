@@ -37,7 +37,7 @@ SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
 EXTENSIONS_BASE = {
     name: order
     for name, order in _defaults.EXTENSIONS_BASE.items()
-    if name.endswith(("CoreStats", "CloseSpider", "FeedExporter"))
+    if name.endswith(("CloseSpider", "FeedExporter"))
 }
 CONCURRENT_REQUESTS = 128
 CONCURRENT_REQUESTS_PER_DOMAIN = 4

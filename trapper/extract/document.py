@@ -11,6 +11,7 @@ from trapper.extract.body import Body, PdfChoices
 from trapper.extract.description import prose_of
 from trapper.extract.fingerprint import text_fingerprint
 from trapper.extract.kinds import identify
+from trapper.extract.markup_hash import markup_hash
 from trapper.extract.metadata.reader import read_metadata
 from trapper.extract.passage import read_passage
 from trapper.extract.reading import Reading
@@ -22,13 +23,13 @@ def read_document(
     body: Body,
     scope: Scope,
     choices: PdfChoices,
-    known: str = "",
+    known: Reading | None = None,
     accepted: Collection[str] | None = (),
     progress: Callable[[], None] = lambda: None,
 ) -> Reading:
     """Raise RowFailure for a wall, unless its detail is `accepted`; None accepts every wall.
 
-    A web page whose fingerprint is the `known` one is read no further than that.
+    A web page is read no further once its markup or its fingerprint proves to be the `known` one.
     """
 
     def refuse(wall: RowFailure | None) -> None:
@@ -58,17 +59,20 @@ def read_document(
 
 
 def _read_page(
-    body: Body, scope: Scope, known: str, refuse: Callable[[RowFailure | None], None]
+    body: Body, scope: Scope, known: Reading | None, refuse: Callable[[RowFailure | None], None]
 ) -> Reading:
     tree = parse(body.data, body.content_type)
+    markup = markup_hash(tree, body.final_url)
+    if known and known.markup_hash == markup and not scope.selector:  # which may select a script
+        return known
     try:
         passage = read_passage(tree, body.final_url, scope)
     except RowFailure as failure:
         if failure.reason.endswith("_not_found"):  # a wall says more than "phrase not found"
             refuse(_judge_whole_page(tree, body))
         raise
-    reading = Reading("html", "html", passage.fingerprint, passage.page_hash)
-    if reading.fingerprint == known:
+    reading = Reading("html", "html", passage.fingerprint, passage.page_hash, markup)
+    if known and known.fingerprint == reading.fingerprint:
         return reading
     if scope.automatic:
         refuse(walls.judge_page(tree, passage.text, body.url, body.final_url))

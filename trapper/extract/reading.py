@@ -13,6 +13,7 @@ class Reading:
     suffix: str  # of the raw copy, without the dot
     fingerprint: str  # SHA-256 of the content: its words, link targets and images
     page_hash: str = ""  # of all the page's text, when trapper chose the passage itself
+    markup_hash: str = ""  # of a web page without its scripts and comments
     text: str = ""  # the clean text alone
     snippet: str = ""  # sanitised HTML
     links: list[str] = field(default_factory=list)

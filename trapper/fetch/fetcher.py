@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Coroutine, Mapping
+from functools import partial
 from typing import Any
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore
 
@@ -144,11 +145,13 @@ class Fetcher:
         # requests count against every host.
         downloader = self.crawler.engine.downloader
         self.crawler.stats.inc_value("downloader/request_count")
+        download: Callable[[Request], Coroutine[Any, Any, Any]]
+        download = downloader.handlers.download_request_async
+        if downloader.middleware.middlewares:  # the user's own
+            download = partial(downloader.middleware.download_async, download)
         while True:
             try:
-                result = await downloader.middleware.download_async(
-                    downloader.handlers.download_request_async, request
-                )
+                result = await download(request)
             except (PutOff, RowFailure, *failures.DOWNLOAD_ERRORS) as error:
                 # One of Scrapy's frames refers to the error: a cycle that would keep whole bodies.
                 error.__traceback__ = None

@@ -18,6 +18,11 @@ class Reply:
     url: str  # as requested, without credentials
     response: Response
     hops: list[Hop] = field(default_factory=list)  # the redirects that led here
+    _headers: dict[str, list[bytes]] = field(init=False, repr=False)  # by lower-case name
+
+    def __post_init__(self) -> None:
+        headers = dict.items(self.response.headers)
+        self._headers = {name.decode("latin-1").lower(): values for name, values in headers}
 
     @property
     def status(self) -> int:
@@ -37,10 +42,11 @@ class Reply:
         return self.header("Content-Type")
 
     def header(self, name: str) -> str:
-        return _text(self.response.headers.get(name) or b"")
+        values = self._headers.get(name.lower())
+        return _text(values[-1]) if values else ""
 
     def header_values(self, name: str) -> list[str]:
-        return [_text(value) for value in self.response.headers.getlist(name)]
+        return [_text(value) for value in self._headers.get(name.lower(), ())]
 
     def header_time(self, name: str) -> float | None:
         try:
@@ -76,7 +82,7 @@ class Reply:
 
     def location(self) -> str:
         """The Location header as an absolute URL, whatever the status, or ""."""
-        if not (raw := (self.response.headers.get("Location") or b"").strip()):
+        if not (raw := (self._headers.get("location") or [b""])[-1].strip()):
             return ""
         try:
             target = raw.decode()

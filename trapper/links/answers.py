@@ -82,7 +82,7 @@ def wall_at(classifier: Classifier, address: str) -> RowFailure | None:
 
 def wall_before(address: str, target: str) -> RowFailure | None:
     """The failure, if `target` is a wall that notes `address` as the place to come back to."""
-    wall = judge_redirect(address, target)
+    wall = judge_redirect(address, target) if "?" in target else None
     if not wall or wall.reason not in BLOCKS:
         return None
     return RowFailure(wall.reason, f"the link leads to {target.partition('?')[0][:200]}")

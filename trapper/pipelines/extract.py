@@ -4,6 +4,7 @@ from typing import Any
 
 from trapper.errors import RowFailure
 from trapper.extract.kinds import identify
+from trapper.extract.reading import Reading
 from trapper.items import SourceItem
 from trapper.pipelines.stage import Stage
 from trapper.spiders.tracking import NOT_MODIFIED, TrackingSpider
@@ -21,7 +22,9 @@ class ExtractPipeline(Stage[TrackingSpider[Any], SourceItem]):
             return
         item.check.raw_hash = file_hash(reply.body)
         comparable = is_comparable(item.source, item.state)
-        known = item.state.content_hash if comparable else ""
+        known = Reading("html", "html", item.state.content_hash) if comparable else None
+        if known and last:
+            known.page_hash, known.markup_hash = last.page_hash, last.markup_hash
         if (
             item.render == "always"
             and identify(reply.body, reply.content_type, reply.url)[0] == "html"

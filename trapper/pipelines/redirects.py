@@ -11,7 +11,7 @@ from trapper.links.answers import LASTING, is_challenge, wall_at, wall_before
 from trapper.links.cache import Entry
 from trapper.links.link import SHORT, Link
 from trapper.pipelines.stage import Stage
-from trapper.spiders.links import LinkItem, LinksSpider, answer_of
+from trapper.spiders.links import LinkItem, LinksSpider, answer_of, failure_of
 from trapper.store.identity import without_credentials
 from trapper.urls import host_of
 
@@ -103,7 +103,7 @@ class RedirectsPipeline(Stage[LinksSpider, LinkItem]):
         is_leaving = host_of(target) != host
         failure = None
         if not target:
-            failure = self._refusal(reply) if is_short else answer_of(reply).failure
+            failure = self._refusal(reply) if is_short else failure_of(reply)
         elif is_short and link.platform:  # which leads only to its platform, so a login is a wall
             failure = wall_at(self.spider.classifier, target)
         elif is_short and is_leaving:

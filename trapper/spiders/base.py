@@ -77,7 +77,6 @@ class JobSpider(Spider, Generic[OptionsT]):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         crawler.settings.setdict(settings_from(spider.options), priority="cmdline")
-        crawler.signals.connect(spider._set_exit_code, signals.engine_stopped)
         return spider
 
     # What a job fills in.
@@ -212,6 +211,10 @@ class JobSpider(Spider, Generic[OptionsT]):
         await self._guarded(self.conclude)
         await self._guarded(self.resources.aclose)
         self._leave(self.result())
+        # In place of CoreStats, whose signal handler costs a task for every item.
+        self.crawler.stats.set_value("item_scraped_count", self.tally.statuses.total())
+        self.crawler.stats.set_value("finish_reason", reason)
+        self.crawler.stats.set_value("finish_reason_error", bool(self.exit_status))  # exits with 1
         if not self.caller:
             self._say(self.summary() if self._spool else [])
 
@@ -261,6 +264,3 @@ class JobSpider(Spider, Generic[OptionsT]):
     def _leave(self, result: Result) -> None:
         if self.scrapyd_job and self.settings["LOG_FILE"]:
             leave_beside_log(self.settings["LOG_FILE"], result)
-
-    def _set_exit_code(self) -> None:
-        self.crawler.stats.set_value("finish_reason_error", bool(self.exit_status))

@@ -45,9 +45,12 @@ def cells_of(link: Link) -> Cells:
     return dict(zip(COLUMNS[1:], link, strict=False)) | {REST_OF_LINK: link[OWN_CELLS:]}
 
 
+def failure_of(reply: Reply) -> RowFailure | None:
+    return None if reply.is_whole_page else status_failure(reply.status)
+
+
 def answer_of(reply: Reply) -> Answer:
-    failure = None if reply.is_whole_page else status_failure(reply.status)
-    return Answer(reply.url, reply.body, reply.status, reply.content_type, failure)
+    return Answer(reply.url, reply.body, reply.status, reply.content_type, failure_of(reply))
 
 
 class LinksTally(Tally):

@@ -100,7 +100,7 @@ class TrackingSpider(PageSpider[OptionsT]):
         return {last.validated_url: given} if given else {}
 
     async def read(
-        self, body: Body, source: Source, *, known: str = "", judge_walls: bool = True
+        self, body: Body, source: Source, *, known: Reading | None = None, judge_walls: bool = True
     ) -> Reading:
         options = self.options
         choices = PdfChoices(options.ocr == "auto", options.ocr_language, options.tables)

@@ -34,15 +34,15 @@ def read_copy(raw: bytes, text: bytes, url: str, scope: Scope) -> tuple[Reading,
     content_type = "application/pdf" if kind == "pdf" else "application/octet-stream"
     body = Body(raw, content_type, url, url)
     if kind != "html":
-        return read_document(body, Scope(), PdfChoices(), "", None), scope, content_type
+        return read_document(body, Scope(), PdfChoices(), None, None), scope, content_type
     content_type = f"text/html; charset={_charset(raw)}"
     tree = parse(raw, content_type)
     _close_up(tree, decode(text, content_type).replace("\r\n", "\n").partition(LINKS_HEADING)[0])
     body = Body((tree.html or "").encode(errors="replace"), RENDERED_TYPE, url, url)
     for phrases in (scope, replace(scope, middle="")):
         with suppress(RowFailure):
-            return read_document(body, phrases, PdfChoices(), "", None), phrases, content_type
-    return read_document(body, Scope(), PdfChoices(), "", None), Scope(), content_type
+            return read_document(body, phrases, PdfChoices(), None, None), phrases, content_type
+    return read_document(body, Scope(), PdfChoices(), None, None), Scope(), content_type
 
 
 def _charset(raw: bytes) -> str:
