@@ -33,6 +33,7 @@ _FORUM_ADDRESS = re.compile(
     r"|(?:view|show)(?:topic|thread)|/topic/\d"
 )
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip)(?:[?#]|$)", re.IGNORECASE)
+_ADDRESS_LENGTH = 500
 _LEVELS = 3
 _BANNER_BLOCKS = 7
 # Plain text counts as prose from this many characters on: labels and menu items are shorter.
@@ -166,7 +167,7 @@ class Layout:
                     if is_heading[index] and href.startswith("#"):  # a heading's link to itself
                         continue
                     linked[index] += len(" ".join(run.text.split()))
-                    if _FILE.search(href):
+                    if _FILE.search(href, 0, _ADDRESS_LENGTH):
                         self.links_file[index] = True
                 elif run.marks:
                     marked[index] += len(" ".join(run.text.split()))
