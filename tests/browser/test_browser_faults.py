@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -9,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from tests.browser.pages import PATIENCE, archive, data, needs_chromium, results, shell
-from tests.support.command import LOOPBACK, wait_until
+from tests.support.command import LOOPBACK, environment, wait_until
 from tests.support.web import Page
+from trapper.store.store import Store
 
 pytestmark = [needs_chromium, pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")]
 
@@ -116,4 +118,38 @@ def test_no_port_opens_and_no_browser_is_left(trapper, site, program, number, mo
     _, said = process.communicate(timeout=60)
     assert "Traceback" not in said, said
     assert "Error" not in said, said
+    wait_until(lambda: not any(map(is_running, started)))
+
+
+@pytest.mark.parametrize("caller", ["command", "library"])
+@pytest.mark.parametrize("moment", ["driver", "browser", "data"])
+def test_ctrl_c_in_a_terminal_is_no_failure_of_the_page(trapper, site, caller, moment):
+    site.add("/data", Page(delay=600))
+    url = site.add("/app", shell())
+    arguments = ("-m", "trapper", "archive", url, *LOOPBACK, "-o", "out.jsonl")
+    if caller == "library":
+        arguments = ("-c", f"import trapper; trapper.Archive().add([{url!r}], allow_private=True)")
+    process = subprocess.Popen(
+        [sys.executable, *arguments],
+        cwd=trapper.folder,
+        env=environment(),
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    )
+    if moment == "data":
+        wait_until(lambda: "/data" in site.paths())
+    else:
+        wait_until(lambda: any(map(PARTS[moment], family(process.pid).values())))
+    started = family(process.pid)
+    os.killpg(process.pid, signal.SIGINT)
+    _, said = process.communicate(timeout=60)
+    assert "Error" not in said, said
+    if caller == "library":
+        assert said.endswith("KeyboardInterrupt\n"), said
+    else:
+        assert "Traceback" not in said, said
+        assert [row["reason"] for row in trapper.read("out.partial.jsonl")] == ["interrupted"]
+    with Store.open(str(trapper.folder / "archive")) as store:
+        assert not any(state.last_check for state in store.states())
     wait_until(lambda: not any(map(is_running, started)))

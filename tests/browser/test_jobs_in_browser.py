@@ -1,11 +1,13 @@
 """When archive, update and meta use the browser, and what they make of it."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
 from tests.browser.pages import archive, data, needs_chromium, results, script, shell, update
-from tests.support.command import LOOPBACK
+from tests.support.command import LOOPBACK, environment
 from tests.support.web import Page, article
 
 ADDS_A_LINE = """<script>document.querySelector("article").insertAdjacentHTML(
@@ -127,3 +129,25 @@ def test_a_script_that_leads_to_the_home_page_makes_no_version(trapper, site):
     url = site.add("/policy/water", article(extra="<script>location.replace('/')</script>"))
     [result] = archive(trapper, [url], *LOOPBACK, "--render", "always")
     assert result.failure == "redirected_home"
+
+
+@needs_chromium
+def test_the_library_renders_again_and_inside_a_running_loop(trapper, site):
+    url = site.add("/app", shell("show('x')"))
+    program = f"""
+import asyncio, trapper
+async def as_in_a_notebook():
+    return trapper.meta_from_url({url!r}, allow_private=True)
+print(trapper.Archive().add([{url!r}], allow_private=True)[0]["outcome"])
+print(asyncio.run(as_in_a_notebook())["content"])
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", program],
+        cwd=trapper.folder,
+        env=environment(),
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert done.stderr == ""
+    assert done.stdout.startswith("new\nThe board sets out")

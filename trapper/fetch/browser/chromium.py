@@ -11,6 +11,7 @@ import shlex
 import shutil
 import sys
 from contextlib import suppress
+from functools import partial
 from uuid import uuid4
 
 from playwright.async_api import Error as PlaywrightError
@@ -92,7 +93,7 @@ class Chromium:
     async def start(self) -> None:
         """Raises RowFailure, whose detail says what to do."""
         program = find_program(self._crawler.settings["TRAPPER_CHROMIUM"])
-        self._driver = asyncio.create_task(self._handler._launch())
+        self._driver = asyncio.create_task(self._start_driver())
         try:
             await asyncio.shield(self._driver)  # half started, it could not be stopped
         except Exception as error:
@@ -107,13 +108,24 @@ class Chromium:
         except PlaywrightError as error:
             raise RowFailure("no_browser", _why_not(program, error.message)) from None
 
+    async def _start_driver(self) -> None:
+        """Out of reach of the terminal's Ctrl-C, which would kill it and so fail the page.
+
+        Playwright has no option for that, but it starts the driver through our loop.
+        """
+        loop = asyncio.get_running_loop()
+        vars(loop)["subprocess_exec"] = partial(loop.subprocess_exec, start_new_session=True)
+        try:
+            await self._handler._launch()
+        finally:
+            del vars(loop)["subprocess_exec"]
+
     async def _launch(self, program: str | None, *, sandbox: bool) -> None:
         self._handler.config.launch_options = {
             "executable_path": program,
             "args": list(ARGUMENTS),
             "ignore_default_args": ["--disable-popup-blocking"],
             "chromium_sandbox": sandbox,
-            "handle_sigint": False,  # Ctrl-C reaches the driver too, and would look like a crash
         }
         try:
             await self._handler._maybe_launch_browser()
