@@ -15,6 +15,7 @@ ANSWERS = {
     "gone": ("gone", "not_found", "the server answered 404 Not Found"),
     "500": ("failed", "server_error", "the server answered 500 Internal Server Error"),
     "502": ("failed", "server_error", "the server answered 502 Bad Gateway"),
+    "robots": ("failed", "robots", "robots.txt answered 502, which disallows all"),
     "dns": ("failed", "dns_error", "the name could not be looked up"),
     "proxy": ("failed", "proxy_error", "the proxy could not be reached"),
     "private": ("failed", "private_address", "not a public address"),
@@ -48,6 +49,7 @@ STORIES = {
     "a dead network": [("dns dns private", "down 1 failing"), ("dns dns -", ""), ("ok ok", "back")],
     "a dead proxy": [("proxy", "down"), ("proxy", ""), ("changed", "back 1 changed")],
     "a proxy with nothing behind it": [("502 502", "down"), ("ok ok", "back")],
+    "the same, obeying robots.txt": [("robots robots", "down"), ("ok ok", "back")],
     "what happened meanwhile is told": [
         ("ok ok ok 500 500", "2 failing"),
         ("dns dns dns dns dns", "down"),

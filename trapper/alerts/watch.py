@@ -15,7 +15,11 @@ _SILENCE = frozenset(
 )
 # What a captive portal, or a proxy with nothing behind it, gives for every host.
 _INTERCEPTION = frozenset({"bad_certificate", "tls_error"})
-_GATEWAY_ERRORS = tuple(f"the server answered {status}" for status in (502, 503, 504))
+_GATEWAY_ERRORS = tuple(
+    f"{asked} answered {status}"
+    for asked in ("the server", "robots.txt")
+    for status in (502, 503, 504)
+)
 _NOT_ASKED = frozenset({"private_address", "needs_browser", "bad_url", "ignored"})
 # Dead hosts are the last of any run to fail, so part of a run is an outage only past all these.
 _PART_PAGES, _PART_HOSTS, _PART_SHARE = 10, 3, 0.1
