@@ -162,6 +162,16 @@ def test_an_edit_outside_the_chosen_passage_is_kept_once(tracker, site):
     assert not tracker.update()[0]["capture"]
 
 
+def test_an_edit_in_a_caption_shows_in_the_text_file_and_the_diff(trapper, tracker, site):
+    figure = '<figure><img src="/a.png"><figcaption>Photo: the weir in {}</figcaption></figure>'
+    url = site.add("/a", article(extra=figure.format(1998)))
+    tracker.archive(url, options=["--no-images"])
+    site.add("/a", article(extra=figure.format(1989)))
+    assert tracker.outcomes("--no-images") == ["changed"]
+    assert "the weir in 1989" in tracker.text(url, 2)
+    assert "[-1998-]{+1989+}" in trapper("diff", url, "--terminal").stdout
+
+
 def test_validators_spare_the_download(tracker, site):
     def answer(handler):
         if handler.headers["If-None-Match"] == '"1"':

@@ -84,7 +84,7 @@ def _read_page(
         refuse(walls.judge_redirect(body.url, body.final_url))
         if not scope.closing and (wall := _judge_whole_page(tree, body)):
             refuse(wall if wall.reason == "login_wall" else None)
-    reading.text = passage.text
+    reading.text, reading.notes = passage.text, passage.notes
     reading.snippet = passage.snippet
     reading.links, reading.images, reading.media = passage.links, passage.images, passage.media
     reading.metadata = read_metadata(tree, body.final_url, None, lambda: prose_of(passage.text))

@@ -15,6 +15,7 @@ class Reading:
     page_hash: str = ""  # of all the page's text, when trapper chose the passage itself
     markup_hash: str = ""  # of a web page without its scripts and comments
     text: str = ""  # the clean text alone
+    notes: str = ""  # the bylines, captions and the like that are watched beside it
     snippet: str = ""  # sanitised HTML
     links: list[str] = field(default_factory=list)
     images: list[str] = field(default_factory=list)

@@ -8,7 +8,7 @@ from trapper.store import layout
 from trapper.store.errors import DamagedFile
 from trapper.store.records import Record, SavedImage, Source, SourceState
 from trapper.store.store import Store
-from trapper.store.text_file import clean_text
+from trapper.store.text_file import clean_text, notes
 
 
 @dataclass(slots=True)
@@ -27,6 +27,11 @@ class SavedVersion(NamedTuple):
     record: Record
     text: str
     snippet: str
+    notes: str = ""
+
+    @property
+    def watched_text(self) -> str:
+        return f"{self.text}\n\n{self.notes}" if self.notes else self.text
 
 
 def page_stem(state: SourceState) -> str:
@@ -80,7 +85,8 @@ def saved_snippet(store: Store, record: Record) -> str:
 
 
 def read_version(store: Store, record: Record) -> SavedVersion:
-    return SavedVersion(record, saved_text(store, record), saved_snippet(store, record))
+    content = _text_file(store, record, layout.TEXT)
+    return SavedVersion(record, clean_text(content), saved_snippet(store, record), notes(content))
 
 
 def _text_file(store: Store, record: Record, name: str) -> str:

@@ -31,7 +31,7 @@ class Draft:
 
     def text_file(self) -> bytes:
         read = self.reading
-        content = text_file.compose(read.text, read.links, read.images, read.media)
+        content = text_file.compose(read.text, read.links, read.images, read.media, read.notes)
         return content.encode(errors="replace")
 
 

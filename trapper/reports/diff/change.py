@@ -51,7 +51,7 @@ class Change:
     @classmethod
     def between(cls, old: SavedVersion, new: SavedVersion, late_images: Mapping[str, str]) -> Self:
         """The snippets also show a link that was pointed at an address the page has anyway."""
-        change = cls(old.record, old.text, new.record, new.text, late_images)
+        change = cls(old.record, old.watched_text, new.record, new.watched_text, late_images)
         counting = {False: set(old.record.links), True: set(new.record.links)}
         repointed = [r for r in _repointed(old.snippet, new.snippet) if r.url in counting[r.added]]
         named = {(link.added, link.url) for link in repointed}
