@@ -12,11 +12,17 @@ from trapper.errors import UsageError
 from trapper.options.common import JobOptions
 
 
-def run_job(spider: str, options: type[JobOptions], arguments: Mapping[str, object]) -> NoReturn:
+def run_job(
+    spider: str, options: type[JobOptions], arguments: Mapping[str, object], *worker_modules: str
+) -> NoReturn:
     """`spider` is a dotted name: Scrapy is imported only once the options have been checked."""
     typed = given(arguments)
     overrides = options.parse(typed).set or {}
     gc.disable()  # nothing that an import makes is garbage
+    if worker_modules:
+        from trapper.workers.pool import start_early
+
+        start_early(*worker_modules)
     from scrapy.utils.log import configure_logging
     from scrapy.utils.misc import load_object
 

@@ -9,4 +9,6 @@ from trapper.options.pages import MetaOptions
 @declared(MetaOptions)
 def command(**arguments: object) -> None:
     """Read title, author, image, date and the rest from URLs or saved HTML files."""
-    run_job("trapper.spiders.meta.MetaSpider", MetaOptions, arguments)
+    run_job(
+        "trapper.spiders.meta.MetaSpider", MetaOptions, arguments, "trapper.extract.description"
+    )

@@ -7,7 +7,9 @@ from trapper.errors import TrapperError
 from trapper.store.records import Entry
 from trapper.store.writer import Writer
 
-GATHERING = 0.02  # seconds
+LULL = 0.03  # seconds with no new entry, after which a group is written
+LONGEST_WAIT = 10  # in lulls
+FULL_GROUP = 48  # entries
 
 
 class Committer:
@@ -29,7 +31,11 @@ class Committer:
             await self._last
 
     async def _write_after(self, previous: asyncio.Task[None] | None) -> None:
-        await asyncio.sleep(GATHERING)
+        for _ in range(LONGEST_WAIT):
+            gathered = len(self._entries)
+            await asyncio.sleep(LULL)
+            if not gathered < len(self._entries) < FULL_GROUP:
+                break
         if previous:
             with suppress(TrapperError):  # the writer will say it again
                 await previous

@@ -32,6 +32,7 @@ NOT_MODIFIED = 304
 
 class TrackingSpider(PageSpider[OptionsT]):
     status_column = "outcome"
+    tasks_per_host = 64  # so that some rows are being read while others wait for their commit
     custom_settings = {  # noqa: RUF012
         "ITEM_PIPELINES_BASE": {
             "trapper.pipelines.extract.ExtractPipeline": 100,

@@ -15,17 +15,18 @@ MAX_MEMORY = 4 * 2**30
 STILL_WORKING = "still working"
 
 _answers: BinaryIO | None = None
+_patience = 0  # seconds
 
 
 def still_working() -> None:
     """Tell the pool that a long job is getting on. Outside a worker, it does nothing."""
     if _answers:
         _send(STILL_WORKING)
-        _die_in(int(sys.argv[1]))
+        _die_in(_patience)
 
 
 def serve() -> None:
-    global _answers
+    global _answers, _patience
     _answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not get in among the answers
     if sys.platform == "linux":
@@ -34,10 +35,13 @@ def serve() -> None:
         with suppress(ValueError):  # the limit is already lower
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     gc.set_threshold(50_000, 20, 100)
+    for module in sys.argv[1:]:
+        import_module(module)
+    gc.freeze()
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # the run has ended
         while True:
-            name, arguments = pickle.load(sys.stdin.buffer)
-            _die_in(int(sys.argv[1]))
+            name, arguments, _patience = pickle.load(sys.stdin.buffer)
+            _die_in(_patience)
             _send(_call(name, arguments))
             _die_in(0)
     os._exit(0)

@@ -26,11 +26,12 @@ def usable_cores() -> int:
 
 
 class Worker:
-    def __init__(self, timeout: float) -> None:
-        self._timeout = timeout
+    def __init__(self, timeout: float, *modules: str) -> None:
+        """The worker imports `modules` while it waits for its first call."""
+        self.timeout = timeout
         self.deadline: float | None = None
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", SERVE, str(int(2 * timeout) + 1)],
+            [sys.executable, "-P", "-c", SERVE, *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             pipesize=2**19,
@@ -47,16 +48,16 @@ class Worker:
     def call(self, name: str, arguments: tuple[object, ...]) -> Any:
         assert self.process.stdin and self.process.stdout
         try:
-            self.deadline = monotonic() + self._timeout
-            pickle.dump((name, arguments), self.process.stdin)
+            self.deadline = monotonic() + self.timeout
+            pickle.dump((name, arguments, int(2 * self.timeout) + 1), self.process.stdin)
             self.process.stdin.flush()
             while (answer := pickle.load(self.process.stdout)) == STILL_WORKING:
-                self.deadline = monotonic() + self._timeout
+                self.deadline = monotonic() + self.timeout
         except (EOFError, OSError, pickle.UnpicklingError):
             hung = self.overdue
             self.close()
             if hung:
-                detail = f"reading this body took more than {self._timeout:g} s"
+                detail = f"reading this body took more than {self.timeout:g} s"
                 raise RowFailure("extraction_timeout", detail) from None
             raise RowFailure("extraction_crash", "the process reading this body died") from None
         finally:
@@ -74,6 +75,15 @@ class Worker:
         self.process.kill()
         with suppress(OSError), self.process:  # closes the pipes and reaps the process
             pass
+
+
+_early: list[Worker] = []
+
+
+def start_early(*modules: str) -> None:
+    """Let the next pool's first worker load on another core while this process loads Scrapy."""
+    if usable_cores() > 1:
+        _early.append(Worker(0, *modules))
 
 
 class Pool:
@@ -114,7 +124,11 @@ class Pool:
                 self._workers.discard(worker)
                 worker.close()
             return worker
-        worker = Worker(self._timeout)
+        try:
+            worker = _early.pop()
+            worker.timeout = self._timeout
+        except IndexError:
+            worker = Worker(self._timeout)
         self._workers.add(worker)
         return worker
 
