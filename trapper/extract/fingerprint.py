@@ -39,6 +39,7 @@ _FILE_STAMP = re.compile(
 # A page that only passes the reader on signs each visit anew.
 _WRAPPER = re.compile(r"(?:^|/)(?:l\.php|url|redirect|redir|away(?:\.php)?|out|leaving|go)/?$")
 _WRAPPED = re.compile(r"(?:^|&)(?:u|q|url|to|target)=(https?(?::|%3[Aa])[^&#]*)")
+_IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:[?&]|$)", re.IGNORECASE)
 # These pick a size or defeat a cache: the picture is the same.
 _RENDITION = re.compile(
     r"w|h|q|s|width|height|quality|dpr|fit|fm|auto|resize|v|ver|version|t|ts|timestamp|rev|dpl"
@@ -55,10 +56,15 @@ def text_fingerprint(text: str, links: Iterable[str] = ()) -> str:
     """SHA-256 of the words and link targets. White space counts only where it parts two digits."""
     for character in INVISIBLE:
         text = text.replace(character, "")
-    lines = (" ".join(line.split()) for line in normalize("NFC", text).split("\n"))
-    spaced = " ".join(filter(None, lines))
+    spaced = " ".join(filter(None, map(single_spaced, normalize("NFC", text).split("\n"))))
     words = _BETWEEN_DIGITS.sub("\t", spaced).replace(" ", "")
     return digest("\n".join([words, *map(link_identity, links)]))
+
+
+def single_spaced(text: str) -> str:
+    text = text.strip()
+    # Of all white space, only the plain space counts as printable.
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def digest(text: str) -> str:
@@ -80,8 +86,7 @@ def link_identity(url: str) -> str:
 
 def image_identity(url: str) -> str:
     """The address without what picks a size. A script's parameters may pick the picture itself."""
-    names_file = re.search(r"\.(?:jpe?g|png|gif|webp|avif|svg)(?:[?&]|$)", url, re.IGNORECASE)
-    return _without(_RENDITION, url) if names_file else url
+    return _without(_RENDITION, url) if "?" in url and _IMAGE_FILE.search(url) else url
 
 
 def media_identity(url: str) -> str:

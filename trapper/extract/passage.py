@@ -14,7 +14,13 @@ from trapper.extract.content.markup import sanitised_html
 from trapper.extract.content.phrases import between_phrases
 from trapper.extract.content.stamps import steady_text
 from trapper.extract.content.text import clean_text, printable
-from trapper.extract.fingerprint import digest, image_identity, media_identity, text_fingerprint
+from trapper.extract.fingerprint import (
+    digest,
+    image_identity,
+    media_identity,
+    single_spaced,
+    text_fingerprint,
+)
 from trapper.extract.snippet import as_document
 from trapper.scope import Scope
 
@@ -49,9 +55,11 @@ class Passage:
     def notes(self) -> str:
         """The watched words that `text` leaves out, a block a line, without ticking labels."""
         in_text = set(map(id, self._text_blocks))
-        others = [block for block in self._blocks if id(block) not in in_text]
-        lines = (steady_text(block, self._page.boxes[block.box]) for block in others)
-        return "\n".join(filter(None, (" ".join(printable(line).split()) for line in lines)))
+        pairs = zip(self._blocks, self._steady_texts, strict=True)
+        lines = [
+            single_spaced(printable(line)) for block, line in pairs if id(block) not in in_text
+        ]
+        return "\n".join(filter(None, lines))
 
     @cached_property
     def snippet(self) -> str:
@@ -72,7 +80,7 @@ class Passage:
 
     @cached_property
     def fingerprint(self) -> str:
-        words = "\n".join(map(self._words_that_count, self._blocks))
+        words = "\n".join(map(_words_that_count, self._blocks, self._steady_texts))
         targets = [
             *self._links_in_order,
             *map(image_identity, self._images_in_order),
@@ -86,6 +94,11 @@ class Passage:
         if not self._automatic:
             return ""
         return digest(" ".join([block.text for block in self._page.blocks if block.text]))
+
+    @cached_property
+    def _steady_texts(self) -> list[str]:
+        boxes = self._page.boxes
+        return [steady_text(block, boxes[block.box]) for block in self._blocks]
 
     @cached_property
     def _embeds(self) -> list[LexborNode]:
@@ -107,11 +120,11 @@ class Passage:
                     urls.append(url)
         return urls
 
-    def _words_that_count(self, block: Block) -> str:
-        text = steady_text(block, self._page.boxes[block.box])
-        if block.is_row:  # the bars are markup, but an empty cell keeps the others in their columns
-            return " ".join(cell.strip() or "|" for cell in text.split("|"))
-        return text
+
+def _words_that_count(block: Block, text: str) -> str:
+    if block.is_row:  # the bars are markup, but an empty cell keeps the others in their columns
+        return " ".join([cell.strip() or "|" for cell in text.split("|")])
+    return text
 
 
 def read_passage(tree: LexborHTMLParser, url: str | None, scope: Scope) -> Passage:

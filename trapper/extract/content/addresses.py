@@ -37,6 +37,7 @@ class Addresses:
     def __init__(self, tree: LexborHTMLParser, url: str | None) -> None:
         self._page = self._base = (url or "").partition("#")[0]
         self._links: dict[str, str] = {}
+        self._pictures: dict[int, str] = {}
         if bases := [base for base in tree.tags("base") if "href" in base.attrs]:
             named = self._absolute(bases[0].attrs["href"], _WEB)
             self._base = named if 0 < len(named) <= _BASE_LENGTH else self._page
@@ -75,6 +76,11 @@ class Addresses:
         return url.removeprefix(self._origin)
 
     def _picture(self, node: LexborNode) -> str:
+        if node.mem_id not in self._pictures:
+            self._pictures[node.mem_id] = self._find_picture(node)
+        return self._pictures[node.mem_id]
+
+    def _find_picture(self, node: LexborNode) -> str:
         attributes = node.attributes
         if _has_no_size(attributes) and "data-src" not in attributes:
             return ""
@@ -88,15 +94,17 @@ class Addresses:
 
     def _largest(self, attributes: Attributes) -> str:
         for name in _LAZY_SETS:
-            if candidates := _CANDIDATE.findall(attributes.get(name) or ""):
+            if name in attributes and (candidates := _CANDIDATE.findall(attributes[name] or "")):
                 written, _ = max(candidates, key=lambda candidate: float(candidate[1] or 1))
                 if url := self._file(written.rstrip(",")):
                     return url
         return ""
 
     def _first(self, attributes: Attributes, names: tuple[str, ...]) -> str:
-        written = (attributes[name] for name in names if name in attributes)
-        return next(filter(None, map(self._file, written)), "")
+        for name in names:
+            if name in attributes and (url := self._file(attributes[name])):
+                return url
+        return ""
 
     def _file(self, written: str | None) -> str:
         url = self._absolute(written, _WEB)
@@ -106,12 +114,13 @@ class Addresses:
         url = (written or "").strip()
         if not url or url.startswith("data:"):
             return ""
-        url = _CONTROL.sub("", url).replace(" ", "%20")
-        if not url.startswith(("https://", "http://")):
-            try:
-                url = urljoin(self._base, url)
-            except ValueError:
-                return ""
+        url = (url if url.isprintable() else _CONTROL.sub("", url)).replace(" ", "%20")
+        if url.startswith(("https://", "http://")):
+            return url
+        try:
+            url = urljoin(self._base, url)
+        except ValueError:
+            return ""
         scheme = _SCHEME.match(url)
         return url if scheme is None or scheme[1].lower() in schemes else ""
 

@@ -1,12 +1,13 @@
 """A page as a flat list of blocks (paragraphs, items, rows), and the boxes that hold them."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
 from trapper.extract.content.cloaks import PLACEHOLDER, uncloak
+from trapper.extract.fingerprint import single_spaced
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CELLS = frozenset({"td", "th"})
@@ -27,9 +28,27 @@ _MARKS = frozenset(
 _EMBEDS = frozenset({"img", "amp-img", "iframe", "frame", "video", "audio", "embed", "object"})
 _UNREAD = frozenset({
     "script", "style", "template", "svg", "head", "title", "datalist", "canvas", "noembed",
-    "noframes", "annotation", "annotation-xml", "rp", "source", "meta", "link", "-comment",
+    "noframes", "annotation", "annotation-xml", "rp", "source", "meta", "link",
 })  # fmt: skip
 _FIELDS = frozenset({"input", "select", "textarea"})
+
+_TEXT, _BOX, _LOOSE_BOX, _LINK, _MARK, _INLINE, _BREAK, _EMBED, _FIELD, _NOTHING = range(10)
+_HOLDERS = frozenset({_BOX, _LOOSE_BOX, _LINK, _MARK, _INLINE})
+_ROLES = {
+    **dict.fromkeys(_BOXES, _BOX),
+    **dict.fromkeys(_LOOSE_BOXES, _LOOSE_BOX),
+    **dict.fromkeys(_MARKS, _MARK),
+    **dict.fromkeys(_EMBEDS, _EMBED),
+    **dict.fromkeys(_FIELDS, _FIELD),
+    **dict.fromkeys([*_UNREAD, "-comment", ""], _NOTHING),
+    "-text": _TEXT,
+    "a": _LINK,
+    "br": _BREAK,
+}
+# The parser's number for a standard tag is the same on every page, and quicker to read than its
+# name. Other tags get a memory address.
+_STANDARD_TAGS = 256
+_known_tags: dict[int, tuple[str, int]] = {}
 
 # A row with more than this in one cell lays out the page, and is not a line of data.
 _CELL_BLOCKS = 6
@@ -92,7 +111,7 @@ def raw_text(runs: list[Run]) -> str:
 
 
 def one_line(runs: list[Run]) -> str:
-    return " ".join(raw_text(runs).replace(LINE_BREAK, " ").split())
+    return single_spaced(raw_text(runs).replace(LINE_BREAK, " "))
 
 
 def boxes_around(boxes: list[Box], blocks: list[Block]) -> list[int]:
@@ -130,53 +149,52 @@ class _Reader:
         runs = self.runs
         href: str | None = None
         marks: tuple[str, ...] = ()
-        children: Iterator[LexborNode] = iter([root])
-        above: list[tuple[Iterator[LexborNode], str | None, tuple[str, ...], bool]] = []
-        while True:
-            for node in children:
-                tag = node.tag
-                if tag == "-text":
-                    text = node.text_content or ""
-                    if text == PLACEHOLDER:
-                        runs.append(_uncloaked(node, href))
-                    elif runs or not text.isspace() or self.box.preformatted:
-                        runs.append(Run(text, href, marks))
-                    continue
-                if tag in _BOXES:
-                    if self.current == 1 and node.mem_id in self.skipped:
-                        continue
-                    is_box = True
-                elif tag in _UNREAD or tag is None:
-                    continue
-                elif tag == "br":
-                    self._break_line()
-                    continue
-                elif tag in _EMBEDS:
-                    runs.append(Run("", href, marks, node))
-                    continue
-                elif tag in _FIELDS:
-                    self.box.has_field = True
-                    continue
-                else:
-                    is_box = (tag in _LOOSE_BOXES or "-" in tag) and not (
-                        runs or self.box.tag in _SENTENCE_BOXES
-                    )
-                above.append((children, href, marks, is_box))
+        above: list[tuple[LexborNode, str | None, tuple[str, ...], bool]] = []
+        node: LexborNode | None = root
+        while node is not None:
+            tag, role = _known_tags.get(node.tag_id) or _tag_and_role(node)
+            if role == _TEXT:
+                text = node.text_content or ""
+                if text == PLACEHOLDER:
+                    runs.append(_uncloaked(node, href))
+                elif runs or not text.isspace() or self.box.preformatted:
+                    runs.append(Run(text, href, marks))
+            elif role in _HOLDERS and not (self.current == 1 and self._is_skipped(node, role)):
+                is_box = role == _BOX or (
+                    role == _LOOSE_BOX and not (runs or self.box.tag in _SENTENCE_BOXES)
+                )
+                child = node.first_child
                 if is_box:
                     self._open(node, tag)
-                elif tag == "a":
-                    href = node.attrs.get("href")
-                elif tag in _MARKS and tag not in marks:
-                    marks = (*marks, tag)
-                children = node.iter(True)
-                break
-            else:
-                if not above:
-                    break
-                children, href, marks, is_box = above.pop()
+                if child is not None:
+                    above.append((node, href, marks, is_box))
+                    if role == _LINK:
+                        href = node.attrs.get("href")
+                    elif role == _MARK and tag not in marks:
+                        marks = (*marks, tag)
+                    node = child
+                    continue
                 if is_box:
                     self._close()
+            elif role == _BREAK:
+                self._break_line()
+            elif role == _EMBED:
+                runs.append(Run("", href, marks, node))
+            elif role == _FIELD:
+                self.box.has_field = True
+            while above:  # go on to the next node, leaving each element that ends here
+                node = node.next
+                if node is not None:
+                    break
+                node, href, marks, is_box = above.pop()
+                if is_box:
+                    self._close()
+            else:
+                break
         self._end_block()
+
+    def _is_skipped(self, node: LexborNode, role: int) -> bool:
+        return role == _BOX and node.mem_id in self.skipped
 
     def _break_line(self) -> None:
         """Two breaks in a row end a paragraph."""
@@ -196,7 +214,7 @@ class _Reader:
         runs = self.runs
         text = one_line(runs)
         if text or any(run.node is not None for run in runs):
-            self.blocks.append(Block(runs[:], text, self.current))
+            self.blocks.append(Block(runs.copy(), text, self.current))
         runs.clear()
 
     def _open(self, node: LexborNode, tag: str) -> None:
@@ -253,6 +271,14 @@ class _Reader:
                 runs += self.blocks[index].runs
         self.blocks[row.start :] = [Block(runs, one_line(runs), self.current, is_row=True)]
         del self.boxes[self.current + 1 :]
+
+
+def _tag_and_role(node: LexborNode) -> tuple[str, int]:
+    tag = node.tag or ""
+    found = tag, _ROLES.get(tag, _LOOSE_BOX if "-" in tag else _INLINE)
+    if node.tag_id < _STANDARD_TAGS:
+        _known_tags[node.tag_id] = found
+    return found
 
 
 @lru_cache(maxsize=64)

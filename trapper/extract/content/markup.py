@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from html import escape
-from itertools import groupby
-from operator import attrgetter
 
 import nh3
 
@@ -47,23 +45,25 @@ def _parts(boxes: list[Box], blocks: list[Block], addresses: Addresses) -> Itera
     paths = _shape_paths(boxes, blocks)
     pieces: list[str] = []
     length = 0
-    opened: list[int] = []
+    opened: tuple[int, ...] = ()
     long_links: set[str] = set()
     previous = None
     for block in blocks:
         inline = _inline(block.runs, addresses, long_links)
-        if not inline.strip():
+        if not inline or inline.isspace():
             continue
         if length > _PART_LENGTH:
             yield "".join(pieces)
-            pieces, length, opened, previous = [], 0, [], None
+            pieces, length, opened, previous = [], 0, (), None
         length += len(inline)
         path = paths[block.box]
-        while tuple(opened) != path[: len(opened)]:
-            pieces.append(f"</{boxes[opened.pop()].tag}>\n")
-        for index in path[len(opened) :]:
-            pieces.append(_start_tag(boxes, boxes[index]))
-            opened.append(index)
+        if path != opened:
+            while opened and opened != path[: len(opened)]:
+                pieces.append(f"</{boxes[opened[-1]].tag}>\n")
+                opened = opened[:-1]
+            for index in path[len(opened) :]:
+                pieces.append(_start_tag(boxes, boxes[index]))
+            opened = path
         if block.is_row:
             pieces.append(inline)
         elif path and boxes[path[-1]].tag in _TEXT_BOXES:
@@ -96,16 +96,26 @@ def _start_tag(boxes: list[Box], box: Box) -> str:
 
 
 def _inline(runs: list[Run], addresses: Addresses, long_links: set[str]) -> str:
-    pieces = []
-    for href, linked in groupby(runs, attrgetter("href")):
-        inner = "".join([_run(run, addresses) for run in linked])
-        url = href and inner and addresses.link(href)
-        if url in long_links:  # one link may be wrapped around any number of blocks
-            url = ""
-        elif url and len(url) > _LONG_LINK:
-            long_links.add(url)
-        pieces.append(f'<a href="{escape(url)}">{inner}</a>' if url else inner)
+    pieces: list[str] = []
+    href, start = None, 0  # of the link that is open
+    for run in runs:
+        if run.href != href:
+            if href:
+                pieces[start:] = [_link(href, "".join(pieces[start:]), addresses, long_links)]
+            href, start = run.href, len(pieces)
+        pieces.append(_run(run, addresses))
+    if href:
+        pieces[start:] = [_link(href, "".join(pieces[start:]), addresses, long_links)]
     return "".join(pieces)
+
+
+def _link(href: str, inner: str, addresses: Addresses, long_links: set[str]) -> str:
+    url = inner and addresses.link(href)
+    if not url or url in long_links:  # one link may be wrapped around any number of blocks
+        return inner
+    if len(url) > _LONG_LINK:
+        long_links.add(url)
+    return f'<a href="{escape(url)}">{inner}</a>'
 
 
 def _run(run: Run, addresses: Addresses) -> str:

@@ -29,12 +29,13 @@ _VERB = (
     r"|publicado|actualizado|atualizado|обновлено|опубликовано):? )"
 )
 _COUNTED = (
-    r"(?:views?|reads|likes?|shares|comments?|repl(?:y|ies)|followers|upvotes|reactions"
-    r"|aufrufe|kommentare?|vues|commentaires?|vistas|visitas|comentarios?|просмотр\w{0,2})"
+    r"views?|reads|likes?|shares|comments?|repl(?:y|ies)|followers|upvotes|reactions"
+    r"|aufrufe|kommentare?|vues|commentaires?|vistas|visitas|comentarios?|просмотр\w{0,2}"
 )
 _COUNT = r"\d[\d,. ]{0,12}[km]?"
 _COUNTER = (
-    rf"(?:{_COUNT} ?{_COUNTED}|{_COUNTED}:? \(?{_COUNT}\)?|(?:viewed|read) {_COUNT} times)\.?"
+    rf"(?:{_COUNT} ?(?:{_COUNTED})|(?:{_COUNTED}):? \(?{_COUNT}\)?"
+    rf"|(?:viewed|read) {_COUNT} times)\.?"
 )
 _GAUGE = (
     rf"{_COUNT} (?:people|users|readers|visitors|guests)(?: are)?(?: currently)?"
@@ -52,6 +53,7 @@ _MAY_TICK = re.compile(
     rf"|{_COUNTED}|viewed|read|viewing|watching|online"
     r"|ed (?:in \d|at|on)| id|found this"
 )
+_AGO_WORD = re.compile("ago|fa|geleden|temu|назад|vor |il y a |hace |há |前|전|just now")
 _ANY_AGO = re.compile(_AGO)
 _WHEN = "\0"  # stands in for "2 hours ago"
 _NEAR_DAY = r"(?:today|yesterday)(?:,? at [\d:]+ ?(?:[ap]m)?)?"
@@ -72,7 +74,7 @@ def steady_text(block: Block, box: Box) -> str:
         if _MAY_TICK.search(line) and (steady := _without_labels(block, box)) is not None:
             return steady
     for run in block.runs:
-        if _is_relative_time(run):
+        if run.marks and _is_relative_time(run):
             return "".join(each.text for each in block.runs if not _is_relative_time(each))
     return block.text
 
@@ -99,6 +101,7 @@ def _without_labels(block: Block, box: Box) -> str | None:
 
 def _unlabelled(part: str, may_count: bool) -> str:
     lower = part.lower()
-    if label := _TIME_LABEL.fullmatch(_ANY_AGO.sub(_WHEN, lower)):
+    timeless = _ANY_AGO.sub(_WHEN, lower) if _AGO_WORD.search(lower) else lower
+    if label := _TIME_LABEL.fullmatch(timeless):
         return "".join(filter(None, label.groups()))
     return "" if may_count and _COUNTER_LABEL.fullmatch(lower) else part
