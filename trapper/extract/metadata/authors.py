@@ -52,7 +52,8 @@ def _candidates(page: Page, surroundings: Surroundings) -> Iterator[list[str]]:
     for work in page.graph.works:
         yield declared_names(page.graph.values(work, "author"))
     for key in AUTHOR_TAGS:
-        yield declared_names(page.tag_values(key))
+        if values := page.tag_values(key):
+            yield declared_names(values)
     for rank, stretch in enumerate(surroundings.stretches()):
         for line, following in zip_longest(stretch, stretch[1:]):
             names = _introduced(line, following) if len(line.text) <= PROSE else []

@@ -70,9 +70,10 @@ def iso_date(text: str, language: str = "") -> str:
 
 def find_dates(text: str, language: str = "") -> Iterator[Found]:
     """Yield each full date in running text whose white space is already collapsed."""
-    digits = _TWO_DIGITS.search(text)
+    if not (digits := _TWO_DIGITS.search(text)):
+        return
     # No date starts further than this before its first pair of digits.
-    position = max(0, digits.start() - 24) if digits else len(text)
+    position = max(0, digits.start() - 24)
     while match := _DATE.search(text, position):
         found = _read(match, language)
         position = found.end if found else match.start() + 1

@@ -1,8 +1,8 @@
 """Bounded walks over a parsed page. None of them changes it."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -20,12 +20,14 @@ INLINE = frozenset(
 )  # fmt: skip
 
 
-class Piece(NamedTuple):
+@dataclass(slots=True)
+class Piece:
     text: str
     element: LexborNode
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     """The texts of one block, as a reader sees them side by side."""
 
     pieces: list[Piece]
@@ -46,13 +48,17 @@ def is_small(node: LexborNode) -> bool:
 
 def hints(node: LexborNode) -> str:
     """Return the names that a page's maker gave an element."""
-    if not (attributes := node.attributes):
-        return ""
-    names = map(attributes.get, ("class", "id", "itemprop", "itemtype"))
-    return " ".join(filter(None, names))[:400].lower()
+    attributes = node.attributes
+    names = ""
+    for key in ("class", "id", "itemprop", "itemtype"):
+        if key in attributes and (name := attributes[key]):
+            names = f"{names} {name}" if names else name
+    return names[:400].lower()
 
 
-def _line(pieces: list[Piece]) -> Line:
+def _line(pieces: list[Piece], backwards: bool) -> Line:
+    if backwards:
+        pieces.reverse()
     return Line(pieces, " ".join([piece.text for piece in pieces]))
 
 
@@ -70,27 +76,33 @@ def lines(
     inside: LexborNode | None = None,
 ) -> Iterator[Line]:
     """Yield the lines from `start` on. Unless the walk is `inside` a node, `start` is left out."""
-    order = -1 if backwards else 1
     limit = inside.mem_id if inside else 0
     pieces: list[Piece] = []
     node, enter = start, inside is not None
     for _ in range(steps):
-        tag, following = node.tag, None
-        if tag == "-text":
-            raw = node.text_content or " "
-            if not raw.isspace() and (text := tidy(raw)) and (parent := node.parent):
+        if node.is_text_node:
+            if (
+                not node.is_empty_text_node
+                and (text := tidy(node.text_content or ""))
+                and (parent := node.parent)
+            ):
                 pieces.append(Piece(text, parent))
-        else:
+        elif enter or pieces:
+            tag = node.tag
             if pieces and tag not in INLINE and tag != "-comment":
-                yield _line(pieces[::order])
+                yield _line(pieces, backwards)
                 pieces = []
-            if enter and tag not in UNSEEN and not (skip and skip(node)):
-                following = node.last_child if backwards else node.first_child
-        following = following or (node.prev if backwards else node.next)
+            if enter and tag not in UNSEEN:
+                child = node.last_child if backwards else node.first_child
+                if child is not None and not (skip and skip(node)):
+                    node = child
+                    continue
+        following = node.prev if backwards else node.next
         enter = following is not None
-        following = following or node.parent
-        if following is None or following.mem_id == limit:
-            break
+        if following is None:
+            following = node.parent
+            if following is None or (limit and following.mem_id == limit):
+                break
         node = following
     if pieces:
-        yield _line(pieces[::order])
+        yield _line(pieces, backwards)

@@ -1,8 +1,10 @@
 """The places where a page declares things about itself, gathered once."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -14,6 +16,10 @@ from trapper.extract.metadata.values import declared_text, letters, tidy, web_ur
 
 MOST_TAGS = 5_000
 
+_DECLARING = (
+    'meta,title,h1,link[rel="canonical" i],link[rel="image_src"],base[href],'
+    'script[type*="ld+json" i]'
+)
 _LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?(?![a-z])", re.I)
 _CREDENTIALS = re.compile(r"(?:(?<=^http:)|(?<=^https:))//[^/?#]*@")
 _OWN_ITEM = re.compile(r"article|posting|page|blog|creativework|recipe|video|question|report", re.I)
@@ -28,37 +34,27 @@ class Page:
     def __init__(self, tree: LexborHTMLParser, url: str | None) -> None:
         self.tree = tree
         self.url = _CREDENTIALS.sub("//", web_url((url or "").strip()), count=1)
-        self._tags: dict[str, list[str]] = {}
-        for node in tree.tags("meta")[:MOST_TAGS]:
-            attributes = node.attributes
-            if content := attributes.get("content") or attributes.get("value"):
-                for attribute in KEY_ATTRIBUTES:
-                    # Microdata belongs to the item around it, which may be a comment or a product.
-                    if (key := attributes.get(attribute)) and (
-                        attribute != "itemprop" or describes_page(node)
-                    ):
-                        for name in key.lower().split()[:8]:
-                            self._tags.setdefault(name, []).append(content)
+        found: defaultdict[str | None, list[LexborNode]] = defaultdict(list)
+        for node in tree.css(_DECLARING):
+            found["link" if node.tag == "base" else node.tag].append(node)
+        self.main_headings = found["h1"]
+        self._titles = found["title"]
+        self._tags = _by_key(found["meta"][:MOST_TAGS])
         self._links: dict[str, str] = {}
-        blocks = []
-        for node in tree.css(
-            'link[rel="canonical" i],link[rel="image_src"],base[href],script[type]'
-        ):
-            if node.tag != "script":
-                kind = node.attrs.sget("rel", "base").lower()
-                self._links.setdefault(kind, tidy(node.attrs.sget("href")))
-            elif "ld+json" in node.attrs.sget("type").lower():
-                blocks.append(node.text())
-        self.graph = Graph(blocks[:MOST_TAGS])
+        for node in found["link"]:
+            kind = node.attrs.sget("rel", "base").lower()
+            self._links.setdefault(kind, tidy(node.attrs.sget("href")))
+        self.graph = Graph(node.text() for node in found["script"][:MOST_TAGS])
 
     def tag_values(self, key: str) -> list[str]:
-        return [text for raw in self._tags.get(key, ()) if (text := declared_text(raw))]
+        return list(self.tags(key)) if key in self._tags else []
 
     def tags(self, *keys: str) -> Iterator[str]:
         """Yield the non-empty values of these meta tags, in the order of the keys."""
         for key in keys:
-            if key in self._tags:
-                yield from self.tag_values(key)
+            for raw in self._tags.get(key, ()):
+                if text := declared_text(raw):
+                    yield text
 
     def tag_keys(self) -> list[str]:
         return list(self._tags)
@@ -69,7 +65,7 @@ class Page:
     @cached_property
     def address(self) -> str:
         """Where the page is. A saved file has only its own word for that."""
-        declared = (self.link("canonical"), *self.tags("og:url"), self.link("base"))
+        declared = chain([self.link("canonical")], self.tags("og:url"), [self.link("base")])
         return self.url or next(filter(None, map(web_url, declared)), "")
 
     @cached_property
@@ -82,7 +78,7 @@ class Page:
 
     @cached_property
     def title_tag(self) -> str:
-        for node in self.tree.tags("title")[:50]:
+        for node in self._titles[:50]:
             if not any(above.tag == "svg" for above in ancestors(node, 8)):
                 return declared_text(node.text())
         return ""
@@ -98,9 +94,9 @@ class Page:
 
     @cached_property
     def publisher(self) -> str:
-        names = (
-            *self.graph.each(self.graph.works + self.graph.of_type("website"), "publisher"),
-            *self.tags("citation_publisher", "dc.publisher", "dcterms.publisher", "publisher"),
+        names = chain(
+            self.graph.each(self.graph.works + self.graph.of_type("website"), "publisher"),
+            self.tags("citation_publisher", "dc.publisher", "dcterms.publisher", "publisher"),
         )
         return next((name for name in names if "://" not in name), "")
 
@@ -135,11 +131,11 @@ class Page:
     @cached_property
     def language(self) -> str:
         root = self.tree.root.attributes if self.tree.root else {}
-        for value in (
-            root.get("lang") or root.get("xml:lang") or "",
-            *self.tags("content-language", "og:locale", "dc.language", "dcterms.language"),
-            *self.tags("citation_language", "language", "inlanguage"),
-            *self.graph.each(self.graph.works, "inLanguage", ("alternateName",)),
+        for value in chain(
+            [root.get("lang") or root.get("xml:lang") or ""],
+            self.tags("content-language", "og:locale", "dc.language", "dcterms.language"),
+            self.tags("citation_language", "language", "inlanguage"),
+            self.graph.each(self.graph.works, "inLanguage", ("alternateName",)),
         ):
             if (match := _LANGUAGE.match(value.strip())) and match[1].lower() != "und":
                 code, script, region = match.groups("")
@@ -156,6 +152,22 @@ class Page:
             if ending in ("us", "gov", "edu", "mil") or "en_US" in self.tags("og:locale"):
                 return "en-US"
         return self.language
+
+
+def _by_key(tags: list[LexborNode]) -> dict[str, list[str]]:
+    """Gather the values of meta tags under each of their names."""
+    values: dict[str, list[str]] = {}
+    for node in tags:
+        attributes = node.attributes
+        if content := attributes.get("content") or attributes.get("value"):
+            for attribute in KEY_ATTRIBUTES:
+                # Microdata belongs to the item around it, which may be a comment or a product.
+                if (key := attributes.get(attribute)) and (
+                    attribute != "itemprop" or describes_page(node)
+                ):
+                    for name in key.lower().split()[:8]:
+                        values.setdefault(name, []).append(content)
+    return values
 
 
 def describes_page(node: LexborNode) -> bool:

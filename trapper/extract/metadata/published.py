@@ -124,11 +124,20 @@ def _visible(page: Page, surroundings: Surroundings) -> Iterator[Dated]:
     for node in surroundings.marked(_MARKED):
         yield from _in_element(page, surroundings, node)
     if not page.is_index:
-        further = (line for line in surroundings.below(100, 100) if len(line.text) < DATELINE)
-        plain = [found for found in _in_lines(page, surroundings, further) if found.plain]
-        # Several days down a page are a list's or a timeline's.
-        if len({found.value[:10] for found in plain if not found.update}) < 2:
-            yield from plain
+        yield from _further_down(page, surroundings)
+
+
+def _further_down(page: Page, surroundings: Surroundings) -> list[Dated]:
+    short = (line for line in surroundings.below(100, 100) if len(line.text) < DATELINE)
+    plain, days = [], set()
+    for found in _in_lines(page, surroundings, short):
+        if found.plain:
+            plain.append(found)
+            if not found.update:
+                days.add(found.value[:10])
+            if len(days) > 1:
+                return []  # several days down a page are a list's or a timeline's
+    return plain
 
 
 def _in_element(page: Page, surroundings: Surroundings, node: LexborNode) -> Iterator[Dated]:
@@ -180,6 +189,8 @@ def _in_line(page: Page, line: Line, label: str) -> Iterator[Dated]:
 
 def _machine_date(page: Page, node: LexborNode) -> str:
     attributes = node.attributes
+    if attributes.keys().isdisjoint(_MACHINE_KEYS):
+        return ""
     for key in _MACHINE_KEYS if node.tag != "a" else _MACHINE_KEYS[:-1]:
         if (value := attributes.get(key)) and (found := iso_date(value, page.date_language)):
             return found

@@ -21,7 +21,7 @@ _FOREIGN = re.compile(
     r"comment(?!ar[yi])|kommentar|related|recommend|sidebar|widget-area|popular|trending|recent"
     r"|latest|newsletter|cookie|testimonial|credit|copyright|reviews|navbar|navigation"
     r"|dropdown|menu|masthead|top-?bar|last-?post|current-?date|today|disqus|respond|site-footer"
-    r"|(?:wp|image|photo).caption"
+    r"|wp.caption|image.caption|photo.caption"
     r"|quote|org/answer|org/review|swiper|carousel|slider|next|prev(?!iew)"
 )
 # Classes that say what an element has or is filed under, not what it is.
@@ -41,13 +41,16 @@ class Surroundings:
 
     def below(self, count: int, paragraphs: int = 3) -> Iterator[Line]:
         """Yield up to `count` lines under the headline, ending early after some paragraphs."""
+        known = self._below
         for index in range(count):
-            if index == len(self._below):
-                self._below.extend(islice(self._walk, 1))
-            if index == len(self._below) or not paragraphs:
+            if not paragraphs:
                 return
-            paragraphs -= len(self._below[index].text) > PROSE
-            yield self._below[index]
+            if index == len(known):
+                if (line := next(self._walk, None)) is None:
+                    return
+                known.append(line)
+            paragraphs -= len(known[index].text) > PROSE
+            yield known[index]
 
     @cached_property
     def above(self) -> list[Line]:

@@ -41,7 +41,7 @@ class Heading(NamedTuple):
 def find_title(page: Page) -> tuple[str, LexborNode | None]:
     """Return the title, and the element that heads the content if there is one."""
     declared = _Declared(page)
-    main = list(_headings(page, page.tree.tags("h1"), declared))
+    main = list(_headings(page, page.main_headings, declared))
     best = _best(main)
     # In "Blog » Headline", an h1 with the short part names the blog if it links or comes late.
     doubtful = (
