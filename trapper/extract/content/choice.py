@@ -1,11 +1,9 @@
 """Which blocks are the page's main content."""
 
-import numpy as np
-
 from trapper.extract.content.blocks import Choice, Outline
 from trapper.extract.content.features import describe
 from trapper.extract.content.hints import FURNITURE, Hint
-from trapper.extract.content.layout import Array, Layout, ratio, span_of
+from trapper.extract.content.layout import Array, Layout, ratio, span_of, where
 from trapper.extract.content.model import trained_trees
 from trapper.extract.content.surroundings import Surroundings
 
@@ -29,7 +27,7 @@ def choose(layout: Layout, likelihood: Array) -> Choice:
     likely = (likelihood > _LIKELY * best**1.5) & (layout.length > 0)
     is_furniture = layout.has(FURNITURE)
     if not likely.any():  # a page of pictures
-        return Choice([], np.flatnonzero(~is_furniture).tolist())
+        return Choice([], where(~is_furniture).tolist())
     likely = _without_strays(layout, likely, likelihood)
     is_inner = _inner_boxes(layout, likely)
     text = likely | _gaps(layout, likely, is_inner)
@@ -40,7 +38,7 @@ def choose(layout: Layout, likelihood: Array) -> Choice:
     watched = text | around.belonging(possible)
     text = text | (watched & around.readable())
     text[_hidden_copies(layout, text)] = False
-    return Choice(np.flatnonzero(text).tolist(), np.flatnonzero(watched).tolist())
+    return Choice(where(text).tolist(), where(watched).tolist())
 
 
 def _without_strays(layout: Layout, likely: Array, likelihood: Array) -> Array:
@@ -51,7 +49,7 @@ def _without_strays(layout: Layout, likely: Array, likelihood: Array) -> Array:
     strays &= (likelihood < _SURE) | (layout.link_share > 0.5)
     is_advert = layout.has(Hint.ADVERT)
     strays |= is_advert & (layout.path_sums(is_advert * layout.length) < _ADVERT_LENGTH)
-    last = np.flatnonzero(likely)[-1]
+    last = where(likely)[-1]
     strays[last] |= "©" in layout.texts[last] and layout.length[last] < _NOTICE_LENGTH
     rest: Array = likely & ~strays
     if not layout.prose[rest].any():
@@ -63,9 +61,9 @@ def _inner_boxes(layout: Layout, likely: Array) -> Array:
     """The boxes that hold neither the whole page, nor the site's menu, nor its footer."""
     is_page = ~layout.has(Hint.CONSENT | Hint.OVERLAY)
     is_inner: Array = layout.box_sums(is_page) < is_page.sum()
-    chosen = np.flatnonzero(likely)
-    menu = np.flatnonzero(layout.has(Hint.NAVIGATION)[: min(chosen[0], layout.headline or 0)])
-    footer = np.flatnonzero(layout.has(Hint.FOOTER) & (layout.places > chosen[-1]))
+    chosen = where(likely)
+    menu = where(layout.has(Hint.NAVIGATION)[: min(chosen[0], layout.headline or 0)])
+    footer = where(layout.has(Hint.FOOTER) & (layout.places > chosen[-1]))
     for place in (*menu[:1], *footer[-1:]):
         is_inner &= (layout.start > place) | (layout.end <= place)
     is_inner |= layout.is_article
@@ -85,9 +83,9 @@ def _hidden_copies(layout: Layout, text: Array) -> list[int]:
     """Pages hold a text twice, for wide and for narrow screens."""
     is_copy = text & (layout.copies > 1) & (layout.prose > 0)
     is_hidden = layout.has(Hint.HIDDEN) & ~layout.has(Hint.PANEL)
-    shown = {layout.texts[index] for index in np.flatnonzero(is_copy & ~is_hidden)}
+    shown = {layout.texts[index] for index in where(is_copy & ~is_hidden)}
     spare = []
-    for index in np.flatnonzero(is_copy & is_hidden).tolist():
+    for index in where(is_copy & is_hidden).tolist():
         if layout.texts[index] in shown:
             spare.append(index)
         shown.add(layout.texts[index])

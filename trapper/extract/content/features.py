@@ -15,6 +15,7 @@ from trapper.extract.content.layout import (
     Layout,
     ratio,
     running,
+    where,
 )
 
 Features = Iterator[tuple[str, Array]]
@@ -76,7 +77,7 @@ def _among_prose(layout: Layout) -> Features:
     yield "blocks since the headline", layout.places - headline
     yield "prose on the path", ratio(layout.path_sums(prose), total)
     for number, level in enumerate(layout.levels):
-        yield f"prose in box {number}", ratio(by_box.take(level), total)
+        yield f"prose in box {number}", ratio(by_box[level], total)
     opening = int(before.searchsorted(before[headline] + min(_OPENING_PROSE, total / 2)))
     holders = {
         "the core": by_box >= 0.55 * total,
@@ -102,7 +103,7 @@ def _surroundings(layout: Layout) -> Features:
     appeals = np.zeros(layout.size)
     appeals[may_appeal] = [
         len(_APPEALS.intersection(layout.texts[index].lower().split()))
-        for index in np.flatnonzero(may_appeal).tolist()
+        for index in where(may_appeal).tolist()
     ]
     yield "appeals", appeals
 
@@ -112,7 +113,7 @@ def _surroundings(layout: Layout) -> Features:
     yield "link share on the path", ratio(layout.path_sums(linked), path_length)
     yield "sentences on the path", ratio(layout.path_sums(layout.ends_sentence), path_size)
 
-    sizes, lengths = layout.end - layout.start, layout.box_sums(length)
+    sizes, lengths = layout.sizes, layout.box_length
     by_box = {
         "blocks": sizes,
         "mean length": ratio(lengths, sizes),
@@ -126,9 +127,9 @@ def _surroundings(layout: Layout) -> Features:
     }
     for number, level in enumerate(layout.levels):
         for name, values in by_box.items():
-            yield f"{name} in box {number}", values.take(level)
-    yield "blocks before in the box", layout.places - layout.start.take(layout.levels[0])
-    yield "blocks after in the box", layout.end.take(layout.levels[0]) - layout.places
+            yield f"{name} in box {number}", values[level]
+    yield "blocks before in the box", layout.places - layout.start[layout.levels[0]]
+    yield "blocks after in the box", layout.end[layout.levels[0]] - layout.places
 
     for width in (1, 4):
         around = zip(layout.sides(length, width), layout.sides(linked, width), strict=True)

@@ -1,12 +1,10 @@
 """What a box's tag, role, class and id suggest that it is."""
 
 import re
-from collections.abc import Iterator
 from enum import IntFlag, auto
 from functools import lru_cache
-from itertools import chain, pairwise
 
-from trapper.extract.content.blocks import Attributes, Box
+from trapper.extract.content.blocks import Attributes
 
 
 class Hint(IntFlag):
@@ -115,18 +113,20 @@ _NOT_A_KIND = frozenset({
     "text", "border", "css", "sc", "jsx", "svelte", "astro",
 })  # fmt: skip
 _NAMING = ("role", "itemprop", "data-testid", "data-component")
-_TELLING = (
-    ("hidden", re.compile(""), Hint.HIDDEN.value),
-    ("aria-hidden", re.compile("true"), Hint.HIDDEN.value),
-    ("style", re.compile("display: ?none|visibility: ?hidden"), Hint.HIDDEN.value),
-    ("aria-label", re.compile(r"(?i)^(?:ad|advert|advertisement|sponsored)$"), Hint.ADVERT.value),
-    ("aria-label", re.compile(r"(?i)^cookie (?:banner|consent|notice)"), Hint.CONSENT.value),
-    *(
-        (name, re.compile(""), Hint.ADVERT.value)
+_TELLING = {
+    "hidden": [(re.compile(""), Hint.HIDDEN.value)],
+    "aria-hidden": [(re.compile("true"), Hint.HIDDEN.value)],
+    "style": [(re.compile("display: ?none|visibility: ?hidden"), Hint.HIDDEN.value)],
+    "aria-label": [
+        (re.compile(r"(?i)^(?:ad|advert|advertisement|sponsored)$"), Hint.ADVERT.value),
+        (re.compile(r"(?i)^cookie (?:banner|consent|notice)"), Hint.CONSENT.value),
+    ],
+    **{
+        name: [(re.compile(""), Hint.ADVERT.value)]
         for name in ("data-ad", "data-ad-slot", "data-ad-unit")
-    ),
-)
-HINTING_ATTRIBUTES = frozenset({*_NAMING, *(name for name, _, _ in _TELLING)})
+    },
+}
+HINTING_ATTRIBUTES = frozenset({*_NAMING, *_TELLING})
 _NAME_LENGTH = 80
 _LIST_LENGTH = 300
 _ADVERT_LABELS = frozenset(
@@ -152,24 +152,23 @@ _RELATED_LABEL = re.compile(
 )
 
 
-def class_hints(boxes: list[Box]) -> Iterator[int]:
-    """For each box, the sum of its tag's and classes' hints, and then a number for its kind."""
-    return chain.from_iterable(
-        [
-            _class_hints(box.tag[:_NAME_LENGTH], (box.attributes.get("class") or "")[:_LIST_LENGTH])
-            for box in boxes
-        ]
-    )
+def class_hints(tag: str, classes: str) -> tuple[int, int]:
+    """The sum of the hints of a box's tag and classes, and a number for its kind."""
+    tag, classes = tag[:_NAME_LENGTH], classes[:_LIST_LENGTH]
+    found = _name_hints(tag) if "-" in tag else _BY_TAG.get(tag, 0)
+    kind = classes.partition(" ")[0].rstrip("0123456789")
+    return found | word_hints(classes), hash((tag, kind))
 
 
 def attribute_hints(attributes: Attributes) -> int:
     found = 0
-    for name in _NAMING:
-        if value := attributes.get(name):
+    for name in HINTING_ATTRIBUTES.intersection(attributes):
+        value = attributes[name] or ""
+        if name in _NAMING:
             found |= word_hints(value)
-    for name, pattern, hint in _TELLING:
-        if name in attributes and pattern.search(attributes[name] or ""):
-            found |= hint
+        for pattern, hint in _TELLING.get(name, ()):
+            if pattern.search(value):
+                found |= hint
     return found
 
 
@@ -192,13 +191,6 @@ def label_hint(text: str) -> int:
     return Hint.RELATED.value if _RELATED_LABEL.fullmatch(label) else 0
 
 
-@lru_cache(maxsize=5_000)
-def _class_hints(tag: str, classes: str) -> tuple[int, int]:
-    found = _name_hints(tag) if "-" in tag else _BY_TAG.get(tag, 0)
-    kind = classes.partition(" ")[0].rstrip("0123456789")
-    return found | word_hints(classes), hash((tag, kind))
-
-
 @lru_cache(maxsize=20_000)
 def _name_hints(name: str) -> int:
     if name.partition("-")[0] in _NOT_A_KIND or ":" in name or "[" in name:
@@ -217,11 +209,14 @@ def _name_hints(name: str) -> int:
 @lru_cache(maxsize=10_000)
 def _part_hints(part: str) -> tuple[int, str, str]:
     """The hints of a name's part, with its first and last word. Hashes spell short words."""
-    words = [word.lower() for word in _WORD.findall(part)] or [""]
-    found = 0
+    words = " ".join(_WORD.findall(part)).lower().split(" ")
+    found, before = 0, ""
     for word in words:
-        if len(word) > 3 or word == "nav" or (len(part) <= len(word) + 1 and part[0].isalpha()):
-            found |= _BY_WORD.get(word, 0)
-    for before, word in pairwise(words):
-        found |= _BY_PAIR.get(before + word, 0)
+        if word in _BY_WORD and (
+            len(word) > 3 or word == "nav" or (len(part) <= len(word) + 1 and part[0].isalpha())
+        ):
+            found |= _BY_WORD[word]
+        if before:
+            found |= _BY_PAIR.get(before + word, 0)
+        before = word
     return found, words[0], words[-1]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trapper.extract.content.blocks import HEADINGS, Outline
+from trapper.extract.content.blocks import HEADINGS, Box, Outline
 from trapper.extract.content.characters import count_characters
 from trapper.extract.content.hints import (
     CHROME,
@@ -39,6 +39,7 @@ _BANNER_BLOCKS = 7
 # Plain text counts as prose from this many characters on: labels and menu items are shorter.
 _LABEL_LENGTH = 30
 _TITLE_LENGTH = 500
+_NAMED_BY = HINTING_ATTRIBUTES | {"id"}
 _STORY = Hint.MAIN | Hint.ARTICLE
 _STORY_PROSE = 50
 _BESIDE = Hint.OVERLAY | Hint.COMMENTS
@@ -48,11 +49,16 @@ def ratio(part: Array, whole: Array | float) -> Array:
     return part / (whole + 1e-3)
 
 
+def where(chosen: Array) -> Array:
+    """The places that are chosen: `np.flatnonzero` without its layers of Python."""
+    return chosen.nonzero()[0]
+
+
 def running(values: Array) -> Array:
     """The sum of the values before each place, and then of them all."""
     sums = np.zeros(len(values) + 1)
-    values.cumsum(out=sums[1:])
-    return sums
+    sums[1:] = values
+    return np.add.accumulate(sums, out=sums)
 
 
 def span_of(chosen: Array) -> Array:
@@ -63,14 +69,29 @@ def span_of(chosen: Array) -> Array:
 
 def _hand_down(combine: np.ufunc, values: Array, parents: Array) -> Array:
     """Combine each box's value with those of all around it, doubling the reach at each step."""
-    while parents.any():
-        values, parents = combine(values, values.take(parents, axis=0)), parents.take(parents)
+    while np.count_nonzero(parents):
+        values, parents = combine(values, values.take(parents, axis=-1)), parents.take(parents)
     return values
+
+
+def _read_names(boxes: list[Box]) -> Array:
+    """Rows of what each box's tag and classes tell. Most boxes repeat another's names."""
+    names: dict[tuple[str, str | None], int] = {}
+    numbers = [
+        names.setdefault((box.tag, box.attributes.get("class")), len(names)) for box in boxes
+    ]
+    told: list[int] = []
+    for tag, classes in names:
+        told += class_hints(tag, classes or "")
+        told += _KINDS.get(tag, OTHER), tag == "article", tag == "main"
+    by_name = np.fromiter(told, np.int64).reshape(len(names), -1)
+    return by_name.T.take(np.fromiter(numbers, np.intp), axis=1)
 
 
 class Layout:
     """An array has a value for each block, but these have one for each box: `start`, `end`,
-    `is_article`, `is_main`, `is_major`, `has_field` and `own_hints`.
+    `sizes`, `is_article`, `is_main`, `is_major`, `has_field`, `own_hints`, `box_length` and
+    `box_prose`.
     """
 
     def __init__(self, page: Outline, title: str, url: str) -> None:
@@ -79,17 +100,17 @@ class Layout:
         self.size = len(blocks)
         self.places = np.arange(self.size)
         self.texts = [block.text for block in blocks]
-        self.box = np.array([block.box for block in blocks])
-        self.start = np.array([box.start for box in boxes])
-        self.end = np.array([box.end for box in boxes])
-        self.has_field = np.array([box.has_field for box in boxes])
-        kinds = np.array([_KINDS.get(box.tag, OTHER) for box in boxes])
+        self.box = np.fromiter([block.box for block in blocks], np.intp)
+        self.start = np.fromiter([box.start for box in boxes], np.intp)
+        self.end = np.fromiter([box.end for box in boxes], np.intp)
+        self.sizes = self.end - self.start
+        self.has_field = np.fromiter([box.has_field for box in boxes], bool)
+        named, path_steps, kinds, is_article, is_main = _read_names(boxes)
+        self.is_article, self.is_main = is_article != 0, is_main != 0
         self.kind = kinds[self.box]
-        self.is_article = np.array([box.tag == "article" for box in boxes])
-        self.is_main = np.array([box.tag == "main" for box in boxes])
         self.is_heading = (self.kind == TOP_HEADING) | (self.kind == HEADING)
         self._measure_text(page)
-        self._read_boxes(page)
+        self._read_boxes(page, named, path_steps)
         self.label_hints = self._read_labels() | self._unnamed_banners()
         self.minor_hints |= self.label_hints
         self.is_chrome = self.has(CHROME)
@@ -97,7 +118,7 @@ class Layout:
 
     def has(self, hint: Hint) -> Array:
         """Whether a box around each block suggests this, leaving out those that hold the page."""
-        found: Array = self.minor_hints & hint.value != 0
+        found: Array = (self.minor_hints & int(hint)).astype(bool)
         return found
 
     def page_foot(self, chosen: Array) -> Array:
@@ -108,7 +129,7 @@ class Layout:
 
     def box_sums(self, values: Array) -> Array:
         sums = running(values)
-        by_box: Array = sums.take(self.end) - sums.take(self.start)
+        by_box: Array = sums[self.end] - sums[self.start]
         return by_box
 
     def path_sums(self, values: Array) -> Array:
@@ -130,25 +151,28 @@ class Layout:
 
     def within(self, boxes: Array) -> Array:
         """Whether each block is in any of these boxes."""
-        opened = np.bincount(self.start[boxes], minlength=self.size + 1)
-        closed = np.bincount(self.end[boxes], minlength=self.size + 1)
+        chosen = where(boxes)
+        opened = np.bincount(self.start[chosen], minlength=self.size + 1)
+        closed = np.bincount(self.end[chosen], minlength=self.size + 1)
         within: Array = (opened - closed).cumsum()[:-1] > 0
         return within
 
     def filled_with(self, chosen: Array, share: float) -> Array:
         """The boxes in which the chosen blocks are more than this share of the text."""
-        filled: Array = self.box_sums(chosen * self.length) > share * self.box_sums(self.length)
+        filled: Array = self.box_sums(chosen * self.length) > share * self.box_length
         return filled
 
     def amid(self, chosen: Array, boxes: Array, share: float, levels: int) -> Array:
         """Whether one of `boxes` is close around each block, and is mostly chosen text."""
         is_full = self.filled_with(chosen, share) & boxes
-        amid: Array = np.logical_or.reduce([is_full[level] for level in self.levels[:levels]])
+        amid: Array = is_full[self.levels[0]]
+        for level in self.levels[1:levels]:
+            amid |= is_full[level]
         return amid
 
     def smallest(self, boxes: Array) -> int:
         """The innermost of some nested boxes that holds several blocks, or else the page."""
-        found = np.flatnonzero(boxes & (self.end - self.start > 1))
+        found = where(boxes & (self.sizes > 1))
         return int(found[-1]) if len(found) else 0
 
     def _measure_text(self, page: Outline) -> None:
@@ -171,29 +195,30 @@ class Layout:
                         self.links_file[index] = True
                 elif run.marks:
                     marked[index] += len(" ".join(run.text.split()))
-        self.link_share = ratio(np.array(linked), units)
-        self.marked_share = ratio(np.array(marked), units)
+        self.link_share = ratio(np.fromiter(linked, float), units)
+        self.marked_share = ratio(np.fromiter(marked, float), units)
         seen = Counter(self.texts)
         seen[""] = 0
-        self.copies = np.array([seen[text] for text in self.texts])
-        self.has_embed = np.array(embeds)
+        self.copies = np.fromiter(map(seen.__getitem__, self.texts), np.intp)
+        self.has_embed = np.fromiter(embeds, bool)
         self.linked = self.length * self.link_share
         self.prose = np.maximum(self.length - self.linked - _LABEL_LENGTH, 0)
+        self.box_length, self.box_prose = self.box_sums(self.length), self.box_sums(self.prose)
 
-    def _read_boxes(self, page: Outline) -> None:
+    def _read_boxes(self, page: Outline, named: Array, path_steps: Array) -> None:
         """Hand hints down, but not those of a box with most of the prose: they name a layout."""
         boxes = page.boxes
-        named = np.fromiter(class_hints(boxes), np.int64).reshape(-1, 2)
-        own = self.own_hints = self._own_hints(page, named[:, 0].copy())
+        own = self.own_hints = self._own_hints(page, named)
         self.is_major = self._major_boxes(own)
-        parents = np.array([box.parent for box in boxes])
-        both = np.stack([own * ~self.is_major, own * self.is_major], axis=1)
-        self.minor_hints, self.major_hints = _hand_down(np.bitwise_or, both, parents)[self.box].T
-        named[0, 1] = 0
-        paths = _hand_down(np.add, named[:, 1], parents)[self.box]
-        self.path = np.unique(paths, return_inverse=True)[1]
+        parents = np.fromiter([box.parent for box in boxes], np.intp)
+        both = np.array([own * ~self.is_major, own * self.is_major])
+        handed = _hand_down(np.bitwise_or, both, parents)
+        self.minor_hints, self.major_hints = handed.take(self.box, axis=1)
+        path_steps[0] = 0
+        paths = _hand_down(np.add, path_steps, parents)[self.box]
+        self.path = np.sort(paths).searchsorted(paths)
         # The boxes around each block, outwards from the smallest that holds another block too.
-        sizes = self.end - self.start
+        sizes = self.sizes
         # Boxes that hold the same blocks are numbered in a row, outermost first.
         outermost = np.maximum.accumulate(np.arange(len(boxes)) * (sizes != sizes[parents]))
         widen = parents[outermost]
@@ -204,7 +229,7 @@ class Layout:
     def _major_boxes(self, own: Array) -> Array:
         """A box with most of the prose, unless it is a long banner or list beside a short story."""
         # A banner or a footer's notice comes and goes, and must not tip the balance.
-        prose = self.box_sums(self.prose)
+        prose = self.box_prose
         is_notice = (own & (Hint.CONSENT | Hint.FOOTER).value != 0) & (prose < prose[0] / 3)
         is_lasting = ~self.within(is_notice)
         prose, sizes = self.box_sums(self.prose * is_lasting), self.box_sums(is_lasting)
@@ -212,7 +237,7 @@ class Layout:
         is_story = has_headline & (prose > _STORY_PROSE) & (own & _STORY.value != 0)
         is_major: Array = (prose > prose[0] / 2) | (sizes == sizes[0])
         is_major &= has_headline | (own & _BESIDE.value == 0) | (prose > 0.95 * prose[0])
-        if len(stories := np.flatnonzero(is_story)):
+        if len(stories := where(is_story)):
             story = stories[prose[stories].argmax()]
             is_apart = (self.end <= self.start[story]) | (self.start >= self.end[story])
             is_major &= ~(is_apart & (own & (CHROME & ~Hint.SIDEBAR).value != 0))
@@ -221,15 +246,17 @@ class Layout:
 
     def _own_hints(self, page: Outline, own: Array) -> Array:
         """A policy's section on cookies or on sharing has the id of a banner, but no buttons."""
-        by_id = np.zeros_like(own)
+        by_id = np.zeros(len(own), np.int64)
         for index, box in enumerate(page.boxes):
             attributes = box.attributes
-            if not HINTING_ATTRIBUTES.isdisjoint(attributes):
-                own[index] |= attribute_hints(attributes)
+            if _NAMED_BY.isdisjoint(attributes):
+                continue
+            if found := attribute_hints(attributes):
+                own[index] |= found
             if (name := attributes.get("id")) and (found := word_hints(name)):
                 names_topic = box.tag in HEADINGS or box.tag == "dt"
                 by_id[index] = found & Hint.RELATED.value if names_topic else found
-        is_section = self.box_sums(self.linked) <= 0.4 * self.box_sums(self.length)
+        is_section = self.box_sums(self.linked) <= 0.4 * self.box_length
         is_section &= self.box_sums(own[self.box] & Hint.CONTROL.value != 0) == 0
         is_section &= self.is_heading[self.start]
         by_id[is_section] &= ~TOPICS.value
@@ -238,9 +265,9 @@ class Layout:
 
     def _unnamed_banners(self) -> Array:
         """A few lines on cookies over a button such as "Accept all"."""
-        found: Array = np.zeros_like(self.minor_hints)
+        found: Array = np.zeros(self.size, np.int64)
         is_button = self.has(Hint.CONTROL) & ~self.has(CHROME) & (self.length < _LABEL_LENGTH)
-        for index in np.flatnonzero(is_button).tolist():
+        for index in where(is_button).tolist():
             for level in self.levels[:2] if accepts(self.texts[index]) else ():
                 start, end = self.start[level[index]], self.end[level[index]]
                 is_small = end - start <= _BANNER_BLOCKS and not self.is_major[level[index]]
@@ -251,17 +278,17 @@ class Layout:
 
     def _read_labels(self) -> Array:
         """Find the links to other pages that only a label such as "Most read" gives away."""
-        found: Array = np.zeros_like(self.minor_hints)
+        found: Array = np.zeros(self.size, np.int64)
         is_open = ~self.has(CHROME) & (self.length > 0)
         is_link = (self.link_share > 0.5) | (self.length == 0)
-        for index in np.flatnonzero(is_open & is_link).tolist():
+        for index in where(is_open & is_link).tolist():
             label, colon, _ = self.texts[index][:_LABEL_LENGTH].partition(":")
             if colon:
                 found[index] |= label_hint(label)
-        prose = self.box_sums(self.prose)
-        is_list = (4 * self.box_sums(is_link) >= self.end - self.start) & (prose < prose[0] / 2)
+        prose = self.box_prose
+        is_list = (4 * self.box_sums(is_link) >= self.sizes) & (prose < prose[0] / 2)
         end = 0
-        for index in np.flatnonzero(is_open & ~is_link & (self.length < 50)).tolist():
+        for index in where(is_open & ~is_link & (self.length < 50)).tolist():
             if index < end or not (hint := label_hint(self.texts[index])):
                 continue
             box, end = self.levels[0][index], index + 1
@@ -278,7 +305,7 @@ class Layout:
         """The heading that the title repeats, or else the first <h1>."""
         best, best_score = None, 0.15
         is_doubtful = self.is_chrome | (self.link_share > 0.5)
-        for index in np.flatnonzero(self.is_heading & (self.length > 0)).tolist():
+        for index in where(self.is_heading & (self.length > 0)).tolist():
             text = self.texts[index].casefold()
             score = len(text) / len(title) if text in title else 0.0
             if self.kind[index] == TOP_HEADING:

@@ -33,7 +33,7 @@ class Trees:
             np.array(columns),
             np.array(borders, np.float32)[:, None],
             np.array([tree["questions"] for tree in weights["trees"]]).T,
-            np.array([tree["leaves"] for tree in weights["trees"]], np.int16),
+            np.array([tree["leaves"] for tree in weights["trees"]], np.int32),
         )
 
     def likelihood(self, features: Iterable[tuple[str, Array]]) -> Array:
@@ -56,7 +56,8 @@ class Trees:
         for questions in self.levels:
             leaf += leaf
             leaf += answers.take(questions, axis=0)
-        firsts = np.arange(0, self.leaves.size, self.leaves.shape[1])[:, None]
+        size, step = self.leaves.size, self.leaves.shape[1]
+        firsts = np.arange(0, size, step, dtype=np.min_scalar_type(size))[:, None]
         odds: Array = self.leaves.take(firsts + leaf).sum(axis=0, dtype=np.int32)
         return odds
 

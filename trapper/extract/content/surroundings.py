@@ -3,7 +3,7 @@
 import numpy as np
 
 from trapper.extract.content.hints import FURNITURE, Hint, label_hint, word_hints
-from trapper.extract.content.layout import CODE, ROW, Array, Layout, span_of
+from trapper.extract.content.layout import CODE, ROW, Array, Layout, span_of, where
 
 _NOTE = Hint.SIDEBAR | Hint.FOOTER | Hint.SHARING
 # These name a place on the page. The other kinds of furniture name a subject.
@@ -26,8 +26,9 @@ def _site_gaps(layout: Layout, text: Array) -> Array:
 class Surroundings:
     def __init__(self, layout: Layout, text: Array, is_inner: Array) -> None:
         self._layout, self._text, self._is_inner = layout, text, is_inner
+        self._holds_text = layout.box_sums(text) > 0
         self._span = span_of(text) & ~_site_gaps(layout, text)
-        first, last = np.flatnonzero(text)[[0, -1]]
+        first, last = where(text)[[0, -1]]
         home = layout.smallest((layout.start <= first) & (layout.end > last))
         self._at_home = layout.distance_past(home) == 0
         # With no box around the text but the page's own, only its siblings are known to be near.
@@ -77,14 +78,14 @@ class Surroundings:
         if self._is_flat:
             far |= self._at_home & ~self._mentions("©", self._at_home & ~far & ~close)
         is_plain = ~self._leads_away & ~layout.filled_with(self._leads_away, 0.2)[layout.levels[0]]
-        is_beside_text = (layout.box_sums(text) > 0)[layout.levels[0]]
+        is_beside_text = self._holds_text[layout.levels[0]]
         is_plain = (is_plain & (layout.length > 0)) | (is_beside_text & ~self._leads_away)
         near: Array = close | (far & is_plain)
         return near
 
     def _mentions(self, sign: str, blocks: Array) -> Array:
         found = blocks.copy()
-        found[blocks] = [sign in self._layout.texts[at] for at in np.flatnonzero(blocks).tolist()]
+        found[blocks] = [sign in self._layout.texts[at] for at in where(blocks).tolist()]
         return found
 
     def _furniture(self) -> Array:
@@ -95,12 +96,12 @@ class Surroundings:
         if layout.is_forum:
             named &= ~Hint.COMMENTS.value
         is_control = layout.has(Hint.CONTROL) & ~layout.has(Hint.PANEL)
-        length = layout.box_sums(layout.length)
+        length = layout.box_length
         # A long section may well end in a link or hold a button.
         is_quiet = layout.box_sums(self._leads_away | is_control) <= length // _LONG_BOX
         is_quiet &= layout.box_sums(layout.linked * ~layout.links_file) < 0.3 * length
         is_quiet &= ~layout.has_field & (named & Hint.COMMENTS.value == 0)
-        for box in np.flatnonzero((named != 0) & is_quiet & self._in_story[layout.start]).tolist():
+        for box in where((named != 0) & is_quiet & self._in_story[layout.start]).tolist():
             if self._is_part_of_story(box, length[box]):
                 named[box] = 0
         furniture: Array = layout.within(named != 0) | (layout.label_hints != 0)
@@ -142,13 +143,12 @@ class Surroundings:
         """Cards that lead to other pages: a linked heading or picture, and no main text."""
         layout, leads_away = self._layout, self._leads_away
         is_title = leads_away & (layout.is_heading | layout.has_embed | layout.has(Hint.CARD))
-        is_card = layout.box_sums(is_title) > 0
+        titles = layout.box_sums(is_title)
+        is_card = titles > 0
         # Beyond the story, any link with a few words under it will do.
         is_card |= (leads_away & ~self._in_story)[layout.start] & ~leads_away[layout.end - 1]
-        is_card &= layout.box_sums(self._text) == 0
-        is_card &= layout.box_sums(layout.prose) < _LONG_BOX * np.maximum(
-            layout.box_sums(is_title), 1
-        )
+        is_card &= ~self._holds_text
+        is_card &= layout.box_prose < _LONG_BOX * np.maximum(titles, 1)
         teasers: Array = is_card[layout.levels[0]] & ~layout.has(Hint.PANEL)
         listed = teasers & self._in_story & ~self._is_furniture
         if layout.length[listed].sum() > max(layout.length[self._text].sum() / 2, _LONG_BOX):
@@ -174,20 +174,18 @@ class Surroundings:
         enough = min(max(layout.prose[self._text].sum() / 2, _SHORT_PAGE), 2 * _SHORT_PAGE)
         is_rival = layout.path_sums(prose) > enough
         is_running = layout.box_sums(prose * is_rival) > _LONG_BOX
-        is_running &= ~layout.filled_with(self._leads_away, 0.1) & (
-            layout.box_sums(self._text) == 0
-        )
+        is_running &= ~layout.filled_with(self._leads_away, 0.1) & ~self._holds_text
         rivals: Array = is_running[layout.levels[0]] & ~is_aside
         return rivals
 
     def _widgets(self) -> Array:
         """Buttons, bare counts and authors' portraits."""
         layout = self._layout
-        is_small = layout.box_sums(layout.length) < 100
+        is_small = layout.box_length < 100
         is_button = layout.within(is_small & (layout.own_hints & Hint.CONTROL.value != 0))
         is_button &= ~layout.has(Hint.PANEL) & (layout.length < 20)
         is_button &= (layout.link_share < 0.5) & ~layout.is_heading & (layout.kind != ROW)
-        for index in np.flatnonzero(is_button & (layout.counts["digits"] > 0)).tolist():
+        for index in where(is_button & (layout.counts["digits"] > 0)).tolist():
             is_button[index] = _CURRENCIES.isdisjoint(layout.texts[index])
         digits = layout.counts["digits"]
         is_count = (layout.length < 7) & (digits > 0) & (layout.length - digits < 3)

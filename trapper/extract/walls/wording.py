@@ -225,4 +225,5 @@ def fold(text: str) -> str:
 def pattern(source: str) -> str:
     """One of the patterns above as a regular expression."""
     joined = re.sub(r"\s*\n\s*", "", _VOWEL_SIGNS.sub("", source))
-    return joined.replace("~", r"(?:\w+ ){0,5}")
+    # A search is more than twice as fast when its groups do not capture.
+    return re.sub(r"\((?!\?)", "(?:", joined).replace("~", r"(?:\w+ ){0,5}")
