@@ -4,6 +4,14 @@ import re
 from collections.abc import Mapping
 from html import escape, unescape
 
+ATTRIBUTES = {  # all that a snippet may have
+    "*": {"dir"},
+    "a": {"href"},
+    "img": {"data-url", "alt"},
+    "li": {"value"},
+    "td": {"colspan", "rowspan"},
+    "th": {"colspan", "rowspan"},
+}
 _HEAD = (
     '<!DOCTYPE html>\n<meta charset="utf-8">\n'
     '<meta name="viewport" content="width=device-width, initial-scale=1">\n'

@@ -15,6 +15,7 @@ from trapper.extract.content.blocks import (
     Run,
     boxes_around,
 )
+from trapper.extract.snippet import ATTRIBUTES
 
 _TEXT_BOXES = HEADINGS | CELLS | {"p", "li", "pre", "dt", "dd", "caption", "figcaption"}
 _SHAPES = _TEXT_BOXES | {"ul", "ol", "dl", "table", "tr", "blockquote", "figure"}
@@ -24,14 +25,7 @@ _LONG_LINK = 500
 _PART_LENGTH = 1_000_000
 
 _CLEANER = nh3.Cleaner(
-    attributes={
-        "*": {"dir"},
-        "a": {"href"},
-        "img": {"data-url", "alt"},
-        "li": {"value"},
-        "td": {"colspan", "rowspan"},
-        "th": {"colspan", "rowspan"},
-    },
+    attributes=ATTRIBUTES,
     url_schemes=set(LINK_SCHEMES),
     url_relative="deny",
 )

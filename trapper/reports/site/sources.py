@@ -5,7 +5,7 @@ from functools import cache, partial
 import nh3
 from markupsafe import Markup
 
-from trapper.extract.snippet import show_images
+from trapper.extract.snippet import ATTRIBUTES, show_images
 from trapper.reports.diff.change import Change
 from trapper.reports.page_folder import PageFolder, digest, image_name
 from trapper.reports.pictures import inert_picture, is_picture
@@ -19,14 +19,7 @@ from trapper.store.store import Store
 
 # A store may come from someone else, so its snippets are not trusted to be clean already.
 CLEANER = nh3.Cleaner(
-    attributes={
-        "*": {"dir"},
-        "a": {"href"},
-        "img": {"data-url", "alt"},
-        "li": {"value"},
-        "td": {"colspan", "rowspan"},
-        "th": {"colspan", "rowspan"},
-    },
+    attributes=ATTRIBUTES,
     clean_content_tags={"script", "style", "title"},
     url_schemes={"http", "https", "ftp", "mailto", "tel"},
     url_relative="deny",
