@@ -6,6 +6,7 @@ from trapper.pipelines.stage import Stage
 from trapper.spiders.meta import MetaSpider
 
 DESCRIBE = "trapper.extract.description.describe"
+DESCRIBE_FILE = "trapper.extract.description.describe_file"
 
 
 class DescribePipeline(Stage[MetaSpider, MetaItem]):
@@ -13,7 +14,7 @@ class DescribePipeline(Stage[MetaSpider, MetaItem]):
         spider, keys = self.spider, self.spider.meta_keys
         if item.is_file:
             limit = spider.settings.getint("DOWNLOAD_MAXSIZE")
-            item.fields, wall = await spider.in_worker(f"{DESCRIBE}_file", item.url, limit, keys)
+            item.fields, wall = await spider.in_worker(DESCRIBE_FILE, item.url, limit, keys)
         else:
             if spider.options.render == "always":
                 await spider.render(item)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from trapper.errors import TrapperError, UsageError
+from trapper.errors import TrapperError
 from trapper.fetch.visit import Visit
 from trapper.items import CHECK_COLUMNS, SourceItem
 from trapper.options.pages import UpdateOptions
@@ -12,6 +12,7 @@ from trapper.spiders.tracking import TrackingSpider
 from trapper.store import clock
 from trapper.store.identity import shard_of
 from trapper.tables.writer import check_output
+from trapper.tracking.places import require_collection
 from trapper.urls import host_of
 
 
@@ -23,9 +24,7 @@ class UpdateSpider(TrackingSpider[UpdateOptions]):
     async def prepare(self) -> Iterator[Plan]:
         check_output(self.options.output, ())
         self.open_store(create=False)
-        collection = self.options.collection
-        if collection and not any(self.store.states(collection=collection)):
-            raise UsageError(f'the store has no collection "{collection}"')
+        require_collection(self.store, self.options.collection)
         return self._plans()
 
     def _plans(self) -> Iterator[Plan]:
