@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 from tests.support.stores import check_entry, commit, day, save, version_entry
 from trapper import extract_page
 from trapper.errors import UsageError
+from trapper.reports.diff import pages
 from trapper.reports.diff.comparison import compare
 from trapper.reports.diff.pages import write_diffs
 from trapper.reports.diff.plain import as_text
@@ -212,6 +213,24 @@ def test_a_second_run_clears_our_pages_and_only_ours(store, tmp_path):
         "notes.txt",
         edited.name,
     }
+
+
+def test_a_second_run_draws_only_the_pages_that_would_differ(store, tmp_path, monkeypatch):
+    save(store, URL, "one")
+    save(store, URL, "two", images={"https://example.org/map.png": b"\x89PNG\r\n\x1a\nmap"})
+    [image] = (tmp_path / "archive").rglob("*.png")
+    aside = image.rename(tmp_path / "aside")
+    [page] = write_diffs(store, None, tmp_path / "diffs").pages
+    assert "data:image/png" not in page.read_text("utf-8")
+    aside.rename(image)
+    write_diffs(store, None, page.parent)
+    assert "data:image/png" in page.read_text("utf-8")
+
+    drawn = []
+    monkeypatch.setattr(pages, "render", lambda name, **_: drawn.append(name) or "")
+    write_diffs(store, None, page.parent)
+    assert drawn == ["diffs.html"]
+    assert "data:image/png" in page.read_text("utf-8")
 
 
 def test_someone_elses_index_is_refused_before_anything_is_written(store, tmp_path):

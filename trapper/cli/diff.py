@@ -19,7 +19,6 @@ from trapper.reports.diff.pages import (
 )
 from trapper.reports.diff.plain import as_text
 from trapper.store.store import Store
-from trapper.tables.reader import read_inputs
 from trapper.terminal import counted
 from trapper.tracking.places import keep_out_of
 
@@ -65,7 +64,11 @@ def command(
             show(as_text(comparison, colour=not os.environ.get("NO_COLOR")) + "\n")
 
     with Store.open(store, catalog) as opened:
-        table = read_inputs(inputs, column=column) if inputs else None
+        table = None
+        if inputs:
+            from trapper.tables.reader import read_inputs
+
+            table = read_inputs(inputs, column=column)
         if table and table.columns and not (day or versions or has_cut_offs(table)):
             tell("No column is named yyyy, so each URL is compared from its first version.")
         rows, left_alone, ending = [], [], ""

@@ -10,7 +10,6 @@ from trapper.cli.telling import SOME_FAILED, not_replaced, tell
 from trapper.reports.site.build import DEFAULT_FOLDER, write_site
 from trapper.store.store import Store
 from trapper.terminal import counted
-from trapper.tracking.places import keep_out_of
 
 
 @click.command("report")
@@ -26,7 +25,6 @@ def command(output: str | None, base_url: str, store: str, catalog: str) -> None
     """Write a site that opens from disk: every source, its versions, and what changed."""
     folder = os.path.expanduser(output or DEFAULT_FOLDER)
     with Store.open(store, catalog) as opened:
-        keep_out_of(opened, folder)
         site = write_site(opened, folder, base_url=base_url)
     problems = not_replaced(site.left_alone) + site.damage
     totals = {"source": site.sources, "version": site.versions, "change": site.changes}

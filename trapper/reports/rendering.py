@@ -55,6 +55,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # it slows compiling, and these templates have no constants to fold
     )
     jinja.filters.update(day=day, moment=moment, counted=counted, number="{:,}".format)
     jinja.filters.update(chained=chain.from_iterable, paragraphs=paragraphs)

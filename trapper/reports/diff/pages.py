@@ -14,11 +14,12 @@ from trapper.reports.diff.comparison import (
     cut_off,
     find_source,
 )
-from trapper.reports.page_folder import PageFolder
+from trapper.reports.page_folder import PageFolder, digest
 from trapper.reports.pictures import inert_picture
-from trapper.reports.rendering import render
+from trapper.reports.rendering import design, render
 from trapper.reports.saved import Listed, image_file, page_stem, trouble
 from trapper.reports.times import day
+from trapper.store import codec
 from trapper.store.errors import DamagedFile
 from trapper.store.identity import without_credentials
 from trapper.store.records import SourceState
@@ -74,9 +75,7 @@ def write_diffs(
         if comparison:
             watch(comparison)
             if row.page:
-                pictures = _embedder(store)
-                page = render("comparison.html", comparison=comparison, pictures=pictures)
-                pages.write(row.page, page)
+                _write_page(store, pages, row.page, comparison)
     index = render(
         "diffs.html",
         rows=sorted(rows, key=lambda row: STATES.index(row.state)),
@@ -87,6 +86,18 @@ def write_diffs(
     pages.write("index.html", index)
     pages.remove_stale()
     return Diffs(pages.path / "index.html", rows, pages.left_alone)
+
+
+def _write_page(store: Store, pages: PageFolder, name: str, comparison: Comparison) -> None:
+    """A page that an earlier run made from the same versions is left as it is."""
+    images = [[image.filename for image in c.images] for c in comparison.changes + comparison.steps]
+    made_from = (design(), comparison.url, comparison.summary, comparison.versions, images)
+    inputs = digest(codec.dump(made_from))
+    if pages.made_from(name, inputs) and pages.is_ours(name) and pages.keep([name]):
+        return
+    damage: list[str] = []
+    page = render("comparison.html", comparison=comparison, pictures=_embedder(store, damage))
+    pages.write(name, page, "" if damage else inputs)
 
 
 def has_cut_offs(table: "Table") -> bool:
@@ -146,7 +157,7 @@ def _compared(
     return row, comparison
 
 
-def _embedder(store: Store) -> Callable[[str], str]:
+def _embedder(store: Store, damage: list[str]) -> Callable[[str], str]:
     room = MAX_EMBEDDED
 
     def embed(filename: str) -> str:
@@ -154,6 +165,7 @@ def _embedder(store: Store) -> Callable[[str], str]:
         try:
             content = image_file(store, filename)
         except DamagedFile:  # its address is still listed
+            damage.append(filename)
             return ""
         if len(content) > room or not (picture := inert_picture(filename, content)):
             return ""

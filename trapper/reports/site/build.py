@@ -20,8 +20,10 @@ from trapper.store import opening
 from trapper.store.errors import DamagedFile
 from trapper.store.records import Record
 from trapper.store.store import Store
+from trapper.tracking.places import keep_out_of
 
 DEFAULT_FOLDER = "report"
+SUBFOLDERS = ("sources", "versions", "images")
 FEED_LENGTH = 100
 NEVER = "1970-01-01T00:00:00Z"
 
@@ -79,7 +81,9 @@ def write_site(store: Store, folder: str | Path = DEFAULT_FOLDER, *, base_url: s
     """`base_url` is where the site will be published, for the feed's links."""
     if base_url and not is_web_address(base_url):
         raise UsageError(f"the base URL must start with http:// or https://, unlike {base_url!r}")
-    pages = PageFolder(Path(folder), "report", ("sources", "versions", "images"))
+    for name in ("", *SUBFOLDERS):
+        keep_out_of(store, Path(folder, name))
+    pages = PageFolder(Path(folder), "report", SUBFOLDERS)
     pages.write("style.css", asset("style.css"))
     source_pages, overview = SourcePages(store, pages), Overview()
     for history in histories(store):

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from trapper.reports.times import day
 
@@ -18,8 +18,7 @@ PERIODS: dict[str, tuple[Callable[[date], date], int]] = {
 MIN_BARS = 14  # a young archive gets room to grow, not one bar as wide as the page
 
 
-@dataclass(slots=True)
-class Chart:
+class Chart(NamedTuple):
     unit: str
     bars: list[tuple[str, int]]  # label, changes
     top: int  # of the scale: even, so that the middle line is a whole number too

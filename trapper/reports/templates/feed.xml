@@ -1,4 +1,4 @@
-{% import "changes.html" as draw %}
+{% import "brief.html" as brief %}
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
 <id>{{ id }}</id>
@@ -15,7 +15,7 @@
 <updated>{{ item.at }}</updated>
 <link rel="alternate" type="text/html" href="{{ base }}{{ item.page }}"/>
 <summary>{{ item.url }}: {{ item.summary }}</summary>
-<content type="html">{% filter forceescape %}<p>{{ draw.address(item.url) }}</p><p>{{ item.summary }}.</p>{{ draw.excerpts(item.excerpts) }}{% endfilter %}</content>
+<content type="html">{% filter forceescape %}<p>{{ brief.address(item.url) }}</p><p>{{ item.summary }}.</p>{{ brief.excerpts(item.excerpts) }}{% endfilter %}</content>
 </entry>
 {% endfor %}
 </feed>
