@@ -79,6 +79,16 @@ def test_encodings(save, encoding, text, plain_rows):
     assert rows(save("in.csv", content, encoding))[-1] == (C, {"note": text})
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_one_damaged_byte_is_named_with_its_line(save, caplog, line_end):
+    whole = f"url,note\n{A},Café \ufffd\n{C},Zoë\n".replace("\n", line_end).encode()
+    read_inputs([save("in.csv", whole)])
+    assert caplog.messages == []
+    read_inputs([save("in.csv", whole.replace(b"Zo", b"\xffo"))])
+    [message] = caplog.messages
+    assert message.startswith("in.csv, line 3: this is not UTF-8, so the whole file is read as cp")
+
+
 @pytest.mark.parametrize(
     "lines",
     [

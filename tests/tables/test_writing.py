@@ -9,7 +9,7 @@ import pytest
 
 from trapper.errors import UsageError
 from trapper.tables.cells import csv_bytes
-from trapper.tables.writer import SUFFIXES, carried_names, check_output, open_writer
+from trapper.tables.writer import SUFFIXES, carried_names, check_output, check_place, open_writer
 
 COLUMNS = ["text", "n", "flag", "none", "list"]
 ROW = ['é, "q"\n\u2028', -5, True, None, [{"a": 1}]]
@@ -144,6 +144,22 @@ def test_refused_outputs(save, output, message):
     os.mkdir("folder.csv")
     with pytest.raises(UsageError, match=message):
         check_output(output, ["https://example.org", "in.csv", "export"])
+
+
+@pytest.mark.parametrize("part", ["result.json", "messages.html", "chats/1/messages2.html"])
+def test_no_part_of_an_export_is_overwritten(save, part):
+    save("export/result.json", "{}")
+    with pytest.raises(UsageError, match="overwrite an input"):
+        check_place(save(f"export/{part}", "{}"), ["export"])
+    check_place(save("export/report.html", "an earlier report"), ["export"])
+
+
+def test_inputs_under_other_names_are_not_overwritten(save, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    os.symlink(save("pages/saved.html", "<p>"), "link.csv")
+    for output, name in ((save("in.csv", "url"), "~/in.csv"), ("link.csv", "pages")):
+        with pytest.raises(UsageError, match="overwrite an input"):
+            check_output(output, [name])
 
 
 def test_accepted_output_is_not_created(save, tmp_path):

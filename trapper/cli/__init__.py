@@ -1,6 +1,8 @@
 """The `trapper` command. Each subcommand is a module of this package, imported when it runs."""
 
+import gc
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -39,7 +41,10 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        gc.disable()  # nothing that an import makes is garbage
         module = import_module(f"{__name__}.{'takeover' if cmd_name == 'import' else cmd_name}")
+        gc.freeze()
+        gc.enable()
         command: click.Command = module.command
         return command
 
@@ -55,6 +60,7 @@ def trapper() -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinds as Ctrl-C does
     try:
         trapper(prog_name="trapper")
     except TrapperError as error:
@@ -64,3 +70,5 @@ def main() -> None:
         place = f": {os.fsdecode(error.filename)}" if error.filename else ""
         click.echo(f"trapper: {printable(f'{error.strerror or error}{place}')}", err=True)
         sys.exit(1)
+    finally:
+        gc.freeze()  # spares the exit a walk over everything

@@ -10,6 +10,7 @@ from typing import NoReturn
 from trapper.cli.declared import given
 from trapper.errors import UsageError
 from trapper.options.common import JobOptions
+from trapper.tables import scratch
 
 
 def run_job(
@@ -33,15 +34,16 @@ def run_job(
     gc.enable()
     settings = project_settings()
     settings.setdict(dict(overrides), priority="cmdline")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         configure_logging(settings)
         status = crawl(spider_class, typed, settings).exit_status
     except ValueError as error:  # from Scrapy's start: a running job keeps its errors
         raise UsageError(f"a setting has a bad value: {error}") from None
     except KeyboardInterrupt:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)
         # The crawl's thread may still be in a read, and Python would abort on its way out.
+        scratch.remove_all()
         sys.stderr.flush()
         os._exit(1)
-    gc.freeze()  # spares the exit a walk over everything
     sys.exit(status)

@@ -1,6 +1,3 @@
-import gc
-import signal
-
 import click
 
 from trapper.cli.declared import declared, given
@@ -22,8 +19,6 @@ def command(**arguments: object) -> None:
     options = LinksOptions.parse(given(arguments))
     if options.shard or not options.offline:
         run_job("trapper.spiders.links.LinksSpider", LinksOptions, arguments)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # leaves no draft behind
-    gc.freeze()
     job = Job(options)
     table = read_inputs(options.input, column=options.column, free_text=True)
     job.check_table(table)

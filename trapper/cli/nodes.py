@@ -1,7 +1,6 @@
 """What `schedule` and `status` share: asking Scrapyd nodes, and showing their jobs."""
 
 import json
-import signal
 import sys
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import asdict
@@ -17,7 +16,6 @@ from trapper.terminal import printable
 def exit_after(
     errand: Callable[[list[Node]], Awaitable[int]], addresses: Iterable[str], project: str
 ) -> NoReturn:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         sys.exit(with_nodes(list(dict.fromkeys(addresses)), project, errand))
     except KeyboardInterrupt:

@@ -1,15 +1,20 @@
 """The options that all four jobs share."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from trapper.errors import UsageError
 from trapper.options import declare
 from trapper.options.declare import Options, flag, option, repeated
 from trapper.options.headers import HeadersByHost, headers_by_host
 from trapper.store.identity import Shard
+from trapper.tables.writer import STANDARD_OUTPUT, is_same_file, partial_name
 
 
 def shard(value: Any) -> Shard:
@@ -79,6 +84,26 @@ class JobOptions(Options):
     set: Mapping[str, object] | None = option(
         None, assignments, "A Scrapy setting.", metavar="NAME=VALUE", short="-s", repeatable=True
     )
+
+    def protect_files(self, given: Mapping[str, object]) -> None:
+        files = {}
+        for name, declaration in self.declarations().items():
+            # A JSON file's option holds its content by now, and a default was never given.
+            value = getattr(self, name) if given.get(name) is None else given[name]
+            if declaration.metavar == "FILE" and isinstance(value, str | os.PathLike):
+                files[f"--{name.replace('_', '-')}"] = declare.path(value)
+        files = {k: v for k, v in files.items() if v not in ("", os.devnull, *STANDARD_OUTPUT)}
+        for (one, file), (other, its_file) in combinations(files.items(), 2):
+            if is_same_file(Path(os.path.realpath(file)), its_file):
+                raise UsageError(f"{one} and {other} need different files: both would use {file}")
+        if Path(self.output).suffix:
+            partial = partial_name(self.output)
+            for name in (*getattr(self, "input", ()), *files.values()):
+                if is_same_file(Path(os.path.realpath(partial)), declare.path(name)):
+                    raise UsageError(
+                        f"{self.output}: if the run were stopped, its rows would go to {partial} "
+                        "and overwrite an input; choose another name"
+                    )
 
 
 @dataclass(frozen=True, kw_only=True)

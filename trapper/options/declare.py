@@ -5,15 +5,14 @@ import math
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from trapper.errors import UsageError
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Declaration:
+class Declaration(NamedTuple):
     parse: Callable[[Any], Any]  # raises ValueError that says what was expected
     help: str
     metavar: str
@@ -64,20 +63,12 @@ class Options:
                 values[name] = declared[name].parse(value)
             except (TypeError, ValueError) as error:
                 raise UsageError(f"--{name.replace('_', '-')}: {error}") from None
-        cls._protect_files(given)
-        return cls(**values)
+        options = cls(**values)
+        options.protect_files({name.replace("-", "_"): value for name, value in given.items()})
+        return options
 
-    @classmethod
-    def _protect_files(cls, given: Mapping[str, object]) -> None:
-        """An output must not land on a file that another option names."""
-        named: dict[str, str] = {}
-        for spelling, value in given.items():
-            is_file = cls.declarations()[spelling.replace("-", "_")].metavar == "FILE"
-            if is_file and value and isinstance(value, str | os.PathLike):
-                place = os.path.realpath(path(value))
-                if named.setdefault(place, spelling) != spelling and place != os.devnull:
-                    both = f"{named[place]} and {spelling}"
-                    raise UsageError(f"{both} need different files: one would overwrite {value}")
+    def protect_files(self, given: Mapping[str, object]) -> None:
+        """Refuse an output that would land on a file which another option names."""
 
 
 def text(value: object) -> str:

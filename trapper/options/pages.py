@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from trapper.errors import UsageError
 from trapper.options import declare
 from trapper.options.common import InputOptions, JobOptions
 from trapper.options.declare import flag, option
 from trapper.options.store import StoreOptions
+from trapper.tables.writer import STANDARD_OUTPUT
 
 render_mode = declare.one_of("auto", "always", "never")
 UNITS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 7 * 86400}
@@ -64,6 +66,16 @@ class TrackingOptions(PageOptions, StoreOptions):
     notify: str = option(
         "", declare.path, "Send alerts to the apprise URLs in this file.", metavar="FILE"
     )
+
+    def protect_files(self, given: Mapping[str, object]) -> None:
+        super().protect_files(given)
+        if self.output not in ("", *STANDARD_OUTPUT):
+            from trapper.tracking.places import is_within
+
+            if is_within(self.output, self.store):
+                raise UsageError(
+                    f"{self.output}: this is inside the store {self.store}; write it elsewhere"
+                )
 
 
 @dataclass(frozen=True, kw_only=True)

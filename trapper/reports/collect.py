@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from trapper.errors import UsageError
 from trapper.extract.snippet import show_images
-from trapper.reports.delivery import MANIFEST, Delivered, Delivery, folders_for
+from trapper.reports.delivery import MANIFEST, Delivered, Delivery, folders_for, on_disk
 from trapper.reports.page_folder import image_name
 from trapper.reports.pictures import inert_picture
 from trapper.reports.saved import image_file, images_of, raw_name, saved_snippet, version_file
@@ -21,9 +21,10 @@ from trapper.store.identity import key_parts, without_credentials
 from trapper.store.records import Record, SourceState
 from trapper.store.store import Store
 from trapper.tables.names import safe_name
+from trapper.tables.rows import STANDARD_INPUT
 from trapper.tables.writer import check_place
 from trapper.tracking.lookup import find_state
-from trapper.tracking.places import keep_out_of, require_collection
+from trapper.tracking.places import is_within, keep_out_of, require_collection
 from trapper.tracking.sources import collection_names
 
 if TYPE_CHECKING:
@@ -75,9 +76,9 @@ def collect(
         else:
             results.append(_failed(url, names, "not_in_store", f"{url} is not in the store"))
     folders = folders_for(root, list(wanted))
-    for path in folders.values():
+    for name, path in folders.items():
         keep_out_of(store, path)
-        check_place(path / MANIFEST, [source.name for source, _ in table.sources] if table else [])
+        _protect_inputs(path, wanted[name].values(), table)
     for name, states in wanted.items():
         with closing(Delivery(folders[name], name, overwrite=choices.overwrite)) as delivery:
             for state in states.values():
@@ -85,6 +86,17 @@ def collect(
             if (result := delivery.write_manifest()) in ("edited", "withheld"):
                 results.append(_row("", name, delivery.path(MANIFEST), None, result))
     return results
+
+
+def _protect_inputs(folder: Path, states: Iterable[SourceState], table: "Table | None") -> None:
+    names = [source.name for source, _ in table.sources] if table else []
+    inputs = ["-" if name == STANDARD_INPUT else name for name in names]
+    check_place(folder / MANIFEST, inputs)
+    inside = [Path(name).resolve() for name in inputs if is_within(name, folder)]
+    stems = tuple(f"{on_disk(_stem(state))}." for state in states) if inside else ()
+    for path in inside:
+        if path.name.startswith(stems):
+            check_place(folder / path.name, inputs)
 
 
 def _requests(

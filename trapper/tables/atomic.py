@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from trapper.tables import scratch
+
 DRAFT = re.compile(r"\.trapper-[0-9a-f]{12}\.part")
 
 
@@ -27,7 +29,7 @@ def replacing(path: str | Path, *, sync: bool = True) -> Iterator[BinaryIO]:
         os.makedirs(folder, exist_ok=True)
     draft = os.path.join(folder, f".trapper-{os.urandom(6).hex()}.part")
     try:
-        with open(draft, "xb") as file:
+        with scratch.create(draft) as file:
             with suppress(OSError):  # an earlier output that was private stays private
                 os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
             yield file
@@ -35,9 +37,9 @@ def replacing(path: str | Path, *, sync: bool = True) -> Iterator[BinaryIO]:
             if sync:
                 os.fsync(file.fileno())
         os.replace(draft, target)
-    except BaseException as error:
-        with suppress(OSError):
-            os.unlink(draft)
-        if isinstance(error, OSError) and error.filename == draft:
+    except OSError as error:
+        if error.filename == draft:
             error.filename = str(path)
         raise
+    finally:
+        scratch.remove(draft)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from trapper.errors import UsageError
 from trapper.tables.delimited import TABLE_SUFFIXES, text_source
+from trapper.tables.folders import PAGE_SUFFIXES, saved_page_files
 from trapper.tables.prose import is_link
 from trapper.tables.rows import InputRow, Source, Table, distinct
 from trapper.tables.text import JSON_LINES_SUFFIXES, InputFile
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 __all__ = ["InputRow", "Table", "read_inputs", "table_from"]
 
-PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".pdf")
 NOT_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as xlsx or CSV",
     b"%PDF-": "a PDF, not a list of links",
@@ -95,22 +95,6 @@ def is_host(name: str) -> bool:
 
     parts = TLDExtract(suffix_list_urls=(), cache_dir=None)(name)
     return bool(parts.suffix or parts.ipv4 or ":" in name or name.endswith((".test", ".example")))
-
-
-def saved_page_files(path: str) -> list[str]:
-    if not os.path.isdir(path):
-        return [path] if path.lower().endswith(PAGE_SUFFIXES) else []
-    pages = []
-    for folder, folders, files in os.walk(path):
-        # A browser keeps the frames and advertisements of page.html in page_files.
-        parts = {f"{os.path.splitext(name)[0]}_files" for name in files}
-        folders[:] = sorted(name for name in folders if name not in parts and name[0] != ".")
-        pages += [
-            os.path.join(folder, name)
-            for name in sorted(files)
-            if name.lower().endswith(PAGE_SUFFIXES) and name[0] != "."
-        ]
-    return pages
 
 
 def folder_files(folder: str, saved_pages: bool) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from trapper.errors import UsageError
 from trapper.tables.prose import split_links
 
+STANDARD_INPUT = "standard input"  # its name in messages
 # White space, and the invisible marks that come along when a link is copied.
 PADDING = " \t\r\n\f\v\x00\xa0\u2002\u2003\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
 UNNAMED = re.compile(r"column_\d+")

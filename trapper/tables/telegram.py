@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from trapper.errors import UsageError
+from trapper.tables.folders import export_parts
 from trapper.tables.objects import parse_json
 from trapper.tables.prose import LINK, split_links
 from trapper.tables.rows import Record, Source
@@ -16,7 +17,6 @@ ACCOUNT_START = re.compile(r'\{\s*(?:"about"\s*:\s*"[^"]*Telegram|"personal_info
 CHAT_LIST = re.compile(r'"(?:left_)?chats"\s*:\s*\{[^[]{0,2000}"list"\s*:\s*\[')
 SIMPLE_FIELD = r'\s*"\w+"\s*:\s*(?:"(?>(?:[^"\\]|\\.)*)"|[\w.+-]+)\s*,'
 CHAT_START = re.compile(rf'\{{(?>(?:{SIMPLE_FIELD})*)\s*"messages"\s*:\s*\[')
-PAGE_NAME = re.compile(r"messages(\d*)\.html", re.IGNORECASE)
 PAGE_DATE = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) (\d\d:\d\d:\d\d)")
 # Not the export's own links to replies, photos and files.
 PAGE_LINKS = ".text a[href], .bot_button a[href], a.webpage_preview[href]"
@@ -28,14 +28,10 @@ class Message(list[list[str]]):
 
 def export_files(folder: Path) -> list[Path]:
     """A folder's exports. Where one was made in both formats, the JSON stands for it."""
-    results = list(folder.rglob("result.json"))
-    covered = {path.parent for path in results}
-    pages = [
-        path
-        for path in folder.rglob("messages*.html")
-        if PAGE_NAME.fullmatch(path.name) and covered.isdisjoint(path.parents)
-    ]
-    return sorted(results + pages, key=lambda path: (path.parent, len(path.name), path.name))
+    parts = export_parts(folder)
+    covered = {path.parent for path in parts if path.suffix == ".json"}
+    read = [path for path in parts if path.suffix == ".json" or covered.isdisjoint(path.parents)]
+    return sorted(read, key=lambda path: (path.parent, len(path.name), path.name))
 
 
 def is_json_export(start: str) -> bool:

@@ -2,16 +2,18 @@
 
 import os
 import sys
-import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import IO, TextIO
 
 from w3lib.encoding import html_encoding
 
 from trapper.errors import UsageError
+from trapper.tables.rows import STANDARD_INPUT
+from trapper.tables.scratch import scratch_file
+from trapper.terminal import printable
 
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 MAX_LINE = 5_000_000
@@ -25,7 +27,7 @@ class InputFile:
 
     def __init__(self, path: str) -> None:
         self.path = path
-        self.name = "standard input" if path == "-" else path
+        self.name = STANDARD_INPUT if path == "-" else path
         self.suffix = os.path.splitext(path.lower().removesuffix(".gz"))[1]
         with self.explaining():
             if path == "-":
@@ -63,7 +65,28 @@ class InputFile:
             blocks = iter(lambda: file.read(BLOCK_BYTES) + file.readline(4 * MAX_LINE), b"")
             sample = b"".join(islice((b for b in blocks if not b.isascii()), SAMPLE_BLOCKS))
         # Without "<", a cell that quotes a page's <meta charset> does not speak for the file.
-        return html_encoding(None, sample.replace(b"<", b" ")) if sample else "utf-8"
+        encoding = html_encoding(None, sample.replace(b"<", b" "))
+        if not encoding.startswith("utf"):
+            self.warn_of_guess(encoding)
+        return encoding
+
+    def warn_of_guess(self, encoding: str) -> None:
+        """A code page is never certain: a UTF-8 file with one damaged byte passes for one."""
+        from logging import getLogger
+
+        getLogger(__name__).warning(
+            "%s: this is not UTF-8, so the whole file is read as %s. If its letters come out "
+            "wrong, mend that line or save the file as UTF-8",
+            printable(self.first_place_not_in("utf-8")),
+            encoding,
+        )
+
+    def first_place_not_in(self, encoding: str) -> str:
+        reading = partial(open, self.path, encoding=encoding)
+        with reading(errors="replace") as marked, reading(errors="ignore") as unmarked:
+            lines = enumerate(zip_longest(marked, unmarked), 1)
+            line = next((number for number, (one, other) in lines if one != other), 1)
+        return f"{self.name}, line {line}"
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -72,10 +95,8 @@ class InputFile:
         except OSError as error:
             raise UsageError(f"{self.name}: cannot be read: {error.strerror or error}") from None
         except UnicodeError:
-            with open(self.path, encoding=self.encoding, errors="replace") as text:
-                line = next((n for n, line in enumerate(text, 1) if "\ufffd" in line), 1)
             cause = f"this is not {self.encoding} text, as the file's start is: save it as UTF-8"
-            raise UsageError(f"{self.name}, line {line}: {cause}") from None
+            raise UsageError(f"{self.first_place_not_in(self.encoding)}: {cause}") from None
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
@@ -94,18 +115,3 @@ class InputFile:
                         line = read_line()
                     line = TOO_LONG + "\n"
                 yield line
-
-
-def scratch_file(owner: object) -> str:
-    """The path of a private, empty file that lasts as long as `owner`."""
-    from tempfile import mkstemp
-
-    descriptor, path = mkstemp(prefix="trapper-")
-    os.close(descriptor)
-    weakref.finalize(owner, remove_scratch, path, os.getpid())
-    return path
-
-
-def remove_scratch(path: str, maker: int) -> None:
-    if os.getpid() == maker and os.path.exists(path):  # a forked worker leaves it alone
-        os.remove(path)

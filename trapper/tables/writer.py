@@ -145,10 +145,10 @@ def check_output(path: str | Path | None, inputs: Sequence[str], *, text_ok: boo
     """Refuse, before any work is done, a table that could not or should not be written."""
     if path and str(path) not in STANDARD_OUTPUT:
         known_suffix(path, text_ok=text_ok)
-        check_place(path, inputs)
+        check_place(path, inputs, saved_pages=True)
 
 
-def check_place(path: str | Path, inputs: Sequence[str]) -> None:
+def check_place(path: str | Path, inputs: Sequence[str], *, saved_pages: bool = False) -> None:
     """Refuse a file of any kind that cannot be written or that is one of the inputs."""
     try:
         target = Path(os.path.realpath(path))
@@ -156,7 +156,7 @@ def check_place(path: str | Path, inputs: Sequence[str]) -> None:
             raise UsageError(f"{path}: this is a folder; give the output a file name")
         if os.path.exists(path) and not os.path.isfile(path):
             return
-        if any(is_same_file(target, name) for name in inputs):
+        if any(is_read_from(target, name, saved_pages) for name in inputs):
             raise UsageError(f"{path}: the output would overwrite an input; choose another name")
         folder = next(parent for parent in target.parents if parent.exists())
         if not folder.is_dir():
@@ -170,15 +170,32 @@ def check_place(path: str | Path, inputs: Sequence[str]) -> None:
         raise UsageError(f"{path}: cannot be written: {cause}") from None
 
 
+def is_read_from(target: Path, name: str, saved_pages: bool) -> bool:
+    """Whether `target` is this input, or a file that belongs to it if it is a folder."""
+    name = name if os.path.exists(name) else os.path.expanduser(name)
+    if not os.path.isdir(name):
+        return is_same_file(target, name)
+    from trapper.tables.folders import EXPORT_NAME, export_parts, saved_page_files
+
+    if not target.exists():  # the next run would take it for a part of the export
+        named = EXPORT_NAME.fullmatch(target.name)
+        return bool(named) and target.is_relative_to(os.path.realpath(name))
+    files = [*map(str, export_parts(Path(name))), *(saved_page_files(name) if saved_pages else ())]
+    return any(is_same_file(target, file) for file in files)
+
+
 def is_same_file(target: Path, name: str) -> bool:
     try:
         if name == "-":
             return os.path.samestat(os.fstat(sys.stdin.fileno()), target.stat())
-        if os.path.isdir(name):  # the one file of a folder that could pass for an output
-            return target.name == "result.json" and target.is_relative_to(os.path.realpath(name))
         return target.samefile(name) if target.exists() else target == Path(name).resolve()
     except (OSError, ValueError):
         return False
+
+
+def partial_name(output: str) -> str:
+    """Where a job that is stopped leaves its rows, so that an earlier output stays whole."""
+    return str(Path(output).with_suffix(f".partial{Path(output).suffix}"))
 
 
 def carried_names(user_columns: Sequence[str], own_columns: Sequence[str]) -> list[str]:

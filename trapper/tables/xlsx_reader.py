@@ -16,7 +16,8 @@ from trapper.tables.cells import LONG_CELLS, cell_text
 from trapper.tables.layout import HEAD_RECORDS, NoLinks, find_layout, has_link, named_header
 from trapper.tables.prose import is_link
 from trapper.tables.rows import PADDING, Record, Source
-from trapper.tables.text import InputFile, scratch_file
+from trapper.tables.scratch import scratch_file
+from trapper.tables.text import InputFile
 from trapper.tables.xlsx_extras import SheetExtras
 
 MAX_UNPACKED_BYTES = 4 << 30

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from shutil import copyfileobj
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
@@ -12,6 +11,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from trapper.errors import UsageError
 from trapper.tables.cells import LONG_CELLS, MAX_COLUMNS, cell_text
+from trapper.tables.scratch import scratch_folder
 
 MAX_ROWS = 1_048_576
 MAX_CELL = 32_767  # in UTF-16 units
@@ -82,7 +82,7 @@ def xlsx_rows(
 ) -> Iterator[Callable[[Sequence[object]], None]]:
     if len(columns) > MAX_COLUMNS:
         raise UsageError(f"xlsx holds at most {MAX_COLUMNS:,} columns: write CSV or JSON Lines")
-    with TemporaryDirectory(prefix="trapper-", ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         path = f"{scratch}/book.xlsx"
         book = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         try:
