@@ -3,6 +3,7 @@
 
 import html
 import json
+from urllib.parse import unquote
 
 import pytest
 
@@ -41,9 +42,30 @@ def tiktok(**detail):
     return f'<script id="__UNIVERSAL_DATA_FOR_REHYDRATION__">{state}</script>'
 
 
-OK_OPTIONS = html.escape(
-    json.dumps({"flashvars": {"metadata": json.dumps({"author": {"id": "7"}})}})
-)
+def ok_player(video, author, encode=dict):
+    metadata = encode({"movie": {"id": video}, "author": {"id": author}})
+    return f'<div data-options="{html.escape(json.dumps({"flashvars": {"metadata": metadata}}))}">'
+
+
+def asked(text, page):
+    """The page, for a request that has this text in its address."""
+    return lambda handler: page if text in unquote(handler.path) else Page("", 400)
+
+
+def campaign(id, name):
+    return {"type": "campaign", "id": id, "attributes": {"url": f"https://www.patreon.com/{name}"}}
+
+
+def browse(channel):
+    return {"browseEndpoint": {"browseId": channel}}
+
+
+def youtube_post(**post):
+    return f"<script>var ytInitialData = {json.dumps({'post': post})};</script>"
+
+
+OTHERS_POST = {"backstagePostRenderer": {"authorEndpoint": browse("UC" + "o" * 22)}}
+REDDIT_EMBED = data(author_name="ada", html='<blockquote><a href="https://www.reddit.com/r/Ships/comments/abc/">x</a>')  # fmt: skip
 # The link, what the platform answers, and the account or the reason. Anything else is a 404.
 POSTS = [
     (WATCH, {OEMBED: data(author_url="https://www.youtube.com/@Ada")}, "youtube.com/@ada"),
@@ -58,6 +80,9 @@ POSTS = [
     (WATCH, {OEMBED: Page("", 500), WATCH: redirect("https://consent.youtube.com/m?continue=https://www.youtube.com/@other")}, "consent_wall"),
     ("youtube.com/adatv", {"/adatv": '<link rel=canonical href="https://consent.youtube.com/m">'}, "consent_wall"),
     ("youtube.com/adatv", {"/youtubei/v1/navigation/resolve_url": data(endpoint={"browseEndpoint": {"browseId": CHANNEL}})}, f"youtube.com/channel/{CHANNEL}"),
+    ("youtube.com/post/Ug1", {"/post/Ug1": youtube_post(backstagePostRenderer={"authorEndpoint": browse(CHANNEL)}), f"/channel/{CHANNEL}": CHANNEL_PAGE}, "youtube.com/@ada."),
+    ("youtube.com/post/Ug1", {"/post/Ug1": youtube_post(sharedPostRenderer={"originalPost": OTHERS_POST, "displayName": {"runs": [{"navigationEndpoint": browse(CHANNEL)}]}})}, f"youtube.com/channel/{CHANNEL}"),
+    ("youtube.com/post/Ug1", {"/post/Ug1": '<script>{"backstagePostRenderer":{"cut'}, "no_author"),
     ("x.com/i/status/12", {"https://publish.x.com/oembed": data(author_url="https://twitter.com/Ada")}, "x.com/ada"),
     ("x.com/i/status/12", {"https://cdn.syndication.twimg.com/tweet-result": data(user={"screen_name": "Ada"})}, "x.com/ada"),
     ("x.com/i/status/12", {"/oembed": data(author_url="https://t.me/other"), "/tweet-result": data()}, "no_author"),
@@ -71,6 +96,7 @@ POSTS = [
     (REEL, {REEL: "<title>Log into Facebook</title>" + owner(123456)}, "login_wall"),
     (REEL, {REEL: "<title>You’re Temporarily Blocked</title>"}, "rate_limited"),
     (REEL, {REEL: "<p>This content isn't available right now</p>"}, "unavailable"),
+    ("facebook.com/story.php?story_fbid=12", {"/story.php": owner(123456)}, "no_author"),
     ("fb.watch/AbC/", {"https://fb.watch/AbC/": redirect(REEL), REEL: redirect("/ada/videos/12")}, "facebook.com/ada"),
     ("fb.watch/AbC/", {"https://fb.watch/AbC/": redirect("https://www.facebook.com/login/?next=x")}, "login_wall"),
     ("facebook.com/share/p/AbC/", {"/share/p/AbC/": meta("og:url", "https://www.facebook.com/ada/posts/1")}, "facebook.com/ada"),
@@ -85,7 +111,8 @@ POSTS = [
     ("m.tiktok.com/v/1.html", {"/@/video/1": tiktok(statusCode=10222)}, "private"),
     ("m.tiktok.com/v/1.html", {"/@/video/1": "<p>Please wait...</p>"}, "blocked"),
     ("redd.it/abc", {"/abc": redirect("https://www.reddit.com/comments/abc"), "/comments/abc": redirect("/r/Ships/comments/abc/challenge/")}, "reddit.com/r/ships"),
-    ("reddit.com/gallery/abc", {"/oembed": data(author_name="ada", html='<blockquote><a href="https://www.reddit.com/r/Ships/comments/abc/">x</a>')}, "reddit.com/r/ships"),
+    ("reddit.com/gallery/abc", {"/oembed": asked("/r/all/comments/abc/", REDDIT_EMBED)}, "reddit.com/r/ships"),
+    ("reddit.com/video/abc", {"/oembed": REDDIT_EMBED, "/video/abc": redirect("/r/Boats/comments/x/")}, "reddit.com/r/boats"),
     ("reddit.com/gallery/abc", {"/comments/abc": Page('{"reason": "private"}', 403)}, "private"),
     ("rumble.com/v1abc-a.html", {"/v1abc-a.html": "<a href=/c/Other>x</a><a class=media-by--a rel=author href=/c/Ada>x</a>"}, "rumble.com/c/ada"),
     ("rumble.com/embed/v2abc/", {"/embedJS/u3/": data(author={"url": "https://rumble.com/user/Ada"})}, "rumble.com/user/ada"),
@@ -95,25 +122,43 @@ POSTS = [
     ("odysee.com/film:a", {ODYSEE: data(result={"lbry://film#a": {"signing_channel": {"name": "@Ada", "claim_id": "ab"}}})}, "odysee.com/@ada"),
     ("odysee.com/film:a", {ODYSEE: data(result={"lbry://film#a": {"claim_id": "a1"}})}, "anonymous"),
     ("odysee.com/film:a", {ODYSEE: data(result={"lbry://film#a": {"error": {"name": "NOT_FOUND"}}})}, "gone"),
+    ("odysee.com/film:a", {ODYSEE: data(result={"lbry://film#a": {"error": {"name": "BLOCKED"}}})}, "unavailable"),
+    ("odysee.com/film:a", {ODYSEE: data(result={"lbry://film#a": {"signing_channel": {"name": "@Other"}, "is_channel_signature_valid": False}})}, "anonymous"),
     ("odysee.com/$/embed/film/" + "a" * 40, {ODYSEE: [Page("", 500), data(result={"items": [{"signing_channel": {"name": "@Ada"}}]})]}, "odysee.com/@ada"),
     ("rumble.com/v1abc-a.html", {"/v1abc-a.html": "<p>A new layout.</p>"}, "no_author"),
     ("gettr.com/post/p1", {"https://api.gettr.com/u/post/p1": data(result={"data": {"uid": "u1"}, "aux": {"uinf": {"u0": {"username": "other"}, "u1": {"username": "Ada"}}}})}, "gettr.com/user/ada"),
     ("bsky.app/profile/did:plc:abc", {"*": data(handle="ada.example.org", did="did:plc:abc")}, "bsky.app/profile/ada.example.org"),
     ("bsky.app/profile/did:plc:abc", {"*": data(handle="handle.invalid", did="did:plc:abc")}, "bsky.app/profile/did:plc:abc"),
     ("threads.net/t/AbC", {"/t/AbC": meta("og:url", "https://www.threads.com/@ada/post/AbC")}, "threads.com/@ada"),
+    ("threads.com/share/AbC/", {"*": redirect("https://www.threads.com/@ada/post/DeF")}, "threads.com/@ada"),
+    ("threads.com/share/AbC/", {"*": redirect("https://www.threads.com/?error=invalid_post")}, "unavailable"),
+    ("threads.com/t/AbC", {"*": redirect("/?error=invalid_post")}, "unavailable"),
     ("substack.com/home/post/p-1", {"*": "<link rel=canonical href=https://ada.substack.com/p/a>"}, "ada.substack.com"),
     ("substack.com/home/post/p-1", {"*": "<link rel=canonical href=https://www.ada.example/p/a>"}, "ada.example"),
     ("medium.com/p/0123456789ab", {"*": redirect("https://ada.medium.com/a-0123456789ab")}, "medium.com/@ada"),
+    ("medium.com/p/0123456789ab", {"*": "<link rel=canonical href=https://other.example/a>"}, "no_author"),
+    ("medium.com/p/0123456789ab", {"/p/0123456789ab": redirect("/m/global-identity-2?redirectUrl=https://blog.example/a"), "/m/global-identity-2": redirect("https://blog.example/a"), "/a": "<link rel=author href=https://medium.com/@Ada>"}, "medium.com/@ada"),
+    ("linkedin.com/embed/feed/update/urn:li:share:1", {"/feed/update/urn:li:share:1": schema("https://www.linkedin.com/company/ada")}, "linkedin.com/company/ada"),
+    ("linkedin.com/pulse/a", {"*": "<p itemprop=author><a itemprop=url href=/in/commenter>"}, "no_author"),
     ("linkedin.com/pulse/a", {"*": schema("https://uk.linkedin.com/in/ada")}, "linkedin.com/in/ada"),
     ("linkedin.com/pulse/a", {"*": Page("", 999)}, "blocked"),
     ("twitch.tv/videos/1", {"*": meta("og:title", "A - B - Ada on Twitch")}, "twitch.tv/ada"),
     ("twitch.tv/videos/1", {"*": meta("og:title", "Twitch")}, "no_author"),
-    ("ok.ru/videoembed/1", {"/video/1": f'<div data-options="{OK_OPTIONS}">'}, "ok.ru/profile/7"),
-    ("dzen.ru/a/AbC", {"*": schema("https://dzen.ru/ada")}, "dzen.ru/ada"),
-    ("dzen.ru/a/AbC", {"*": redirect("/showcaptcha?x=1")}, "blocked"),
+    ("clips.twitch.tv/AbC", {"*": meta("og:title", "Ada - we raid - Other on Twitch")}, "no_author"),
+    ("clips.twitch.tv/AbC", {"*": meta("og:url", "https://www.twitch.tv/ada/clip/AbC")}, "twitch.tv/ada"),
+    ("ok.ru/videoembed/123", {"/video/123": ok_player("123", "7", json.dumps)}, "ok.ru/profile/7"),
+    ("ok.ru/video/123", {"/video/123": ok_player("456", "8") + ok_player("123", "7")}, "ok.ru/profile/7"),
+    ("ok.ru/video/123", {"/video/123": ok_player("456", "8", json.dumps)}, "no_author"),
+    ("ok.ru/video/123", {"/video/123": "<div>Access to this video is restricted</div>"}, "unavailable"),
+    ("dzen.ru/a/AbC", {"*": schema("https://dzen.ru/ada")}, "no_lookup"),
+    ("rutube.ru/play/embed/1234567", {}, "no_lookup"),
+    (f"rutube.ru/video/private/{'a' * 32}/?p=Key", {"*": asked("p=Key", data(author={"id": 7}))}, "rutube.ru/channel/7"),
     ("rutube.ru/video/" + "a" * 32, {"*": data(author={"id": 7})}, "rutube.ru/channel/7"),
     ("w.soundcloud.com/player/?url=https://api.soundcloud.com/tracks/1", {"/oembed": data(author_url="https://soundcloud.com/ada")}, "soundcloud.com/ada"),
-    ("patreon.com/posts/a-1", {"/api/posts/1": data(included=[{"type": "user"}, {"type": "campaign", "attributes": {"url": "https://www.patreon.com/Ada"}}])}, "patreon.com/ada"),
+    ("api.soundcloud.com/tracks/soundcloud%253Atracks%253A12", {"/oembed": asked("/tracks/12", data(author_url="https://soundcloud.com/ada"))}, "soundcloud.com/ada"),
+    ("patreon.com/posts/a-1", {"/api/posts/1": data(data={"relationships": {"campaign": {"data": {"id": "7"}}}}, included=[{"type": "user", "id": "7"}, campaign("8", "Other"), campaign("7", "Ada")])}, "patreon.com/ada"),
+    ("gist.github.com/12", {"/12": redirect("/Ada/12")}, "github.com/ada"),
+    ("gist.github.com/12", {"/12": redirect("/anonymous/12")}, "no_author"),
     ("pinterest.de/pin/1/", {"/oembed.json": data(author_url="https://www.pinterest.com/ada/")}, "pinterest.com/ada"),
     ("pinterest.de/pin/1/", {"/oembed.json": data(author_url="none")}, "no_author"),
     ("pin.it/AbC", {"*": redirect("https://www.pinterest.com/")}, "dead_link"),

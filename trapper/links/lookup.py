@@ -131,12 +131,3 @@ def read_oembed(answer: Answer) -> Author:
 
 def read_canonical(answer: Answer) -> Author:
     return Author(answer.canonical)
-
-
-def read_schema_author(answer: Answer) -> Author:
-    """The author in the page's schema.org data."""
-    for script in answer.tree.css('script[type="application/ld+json"]'):
-        data = load_json(script.text())
-        if url := text_at(data, "author", "url") or text_at(data, "author", 0, "url"):
-            return Author(url)
-    return Author(answer.attribute("[itemprop=author] [itemprop=url]", "href"))

@@ -1,14 +1,7 @@
-"""Dzen, formerly Yandex Zen."""
+"""Dzen, formerly Yandex Zen. No field of a post's page is known to give its channel's address."""
 
 import re
 
-from trapper.errors import RowFailure
-from trapper.links.lookup import (
-    Answer,
-    Author,
-    Lookup,
-    read_schema_author,
-)
 from trapper.links.platform import Account, Platform, Post, Reading, Site, Wrapped, names
 from trapper.links.url import Url
 
@@ -36,15 +29,4 @@ def read_url(url: Url) -> Reading:
     return None
 
 
-def lookups(post: Post, url: Url) -> list[Lookup]:
-    return [Lookup(f"https://dzen.ru{url.path}", read_page)]
-
-
-def read_page(answer: Answer) -> Author:
-    author = read_schema_author(answer)
-    if not author.url and re.search(r"sso\.(?:dzen|passport\.yandex)\.ru", answer.text):
-        raise RowFailure("login_wall", "Dzen sends the visitor to its sign-on page")
-    return author
-
-
-PLATFORM = Platform("dzen", ("dzen.ru", "zen.yandex.ru", "zen.yandex.com"), read_url, lookups)
+PLATFORM = Platform("dzen", ("dzen.ru", "zen.yandex.ru", "zen.yandex.com"), read_url)

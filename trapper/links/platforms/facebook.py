@@ -1,6 +1,7 @@
 """Facebook. A vanity name is preferred to a number."""
 
 import re
+from functools import partial
 
 from trapper.errors import RowFailure
 from trapper.links.lookup import (
@@ -102,7 +103,9 @@ def _post(kind: str, id: str) -> Post | None:
 
 
 def lookups(post: Post, url: Url) -> list[Lookup]:
-    return [Lookup(url.on("www.facebook.com"), read_page)]
+    # An owner is a video's or a photo's. A story or an event may be showing someone else's.
+    read = partial(read_page, is_media=post.kind in ("watch", "photo"))
+    return [Lookup(url.on("www.facebook.com"), read)]
 
 
 def merges(account: str) -> list[Lookup]:
@@ -110,7 +113,7 @@ def merges(account: str) -> list[Lookup]:
     return [Lookup(f"https://www.{account}", read_canonical)] if numbered else []
 
 
-def read_page(answer: Answer) -> Author:
+def read_page(answer: Answer, is_media: bool = True) -> Author:
     # Ordinary pages carry a login form too, so it proves nothing until the rest has failed.
     for address in (answer.canonical, answer.meta("og:url")):
         path = address.partition("facebook.com")[2]
@@ -124,7 +127,7 @@ def read_page(answer: Answer) -> Author:
         raise RowFailure("unavailable", "Facebook says that the post is deleted or not public")
     # Suggested posts have owners too: only a page with a single owner tells.
     owners = set(OWNER.findall(answer.text))
-    if len(owners) == 1:
+    if is_media and len(owners) == 1:
         return named("https://www.facebook.com/", id := owners.pop(), id)
     if not owners and answer.tree.css_first("#login_form"):
         raise RowFailure("login_wall", "Facebook asks for a login")

@@ -26,6 +26,8 @@ def read_url(url: Url) -> Reading:
     match url.words:
         case [id] if url.sub and GIST.fullmatch(id):
             return Post("gist", id)
+        case ["anonymous", *_] if url.sub:  # all the gists that were made without an account
+            return None
         case ["orgs" | "sponsors" | "users", name, *rest] | [name, *rest]:
             if name not in RESERVED and NAME.fullmatch(name):
                 return Account(f"github.com/{name}", rest[0] if rest else "")

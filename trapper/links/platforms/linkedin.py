@@ -3,8 +3,11 @@
 import re
 
 from trapper.links.lookup import (
+    Answer,
+    Author,
     Lookup,
-    read_schema_author,
+    load_json,
+    text_at,
 )
 from trapper.links.platform import Account, Platform, Post, Reading, Short, Site, Wrapped
 from trapper.links.url import Url
@@ -32,7 +35,15 @@ def read_url(url: Url) -> Reading:
 
 
 def lookups(post: Post, url: Url) -> list[Lookup]:
-    return [Lookup(f"https://www.linkedin.com{url.path}", read_schema_author)]
+    return [Lookup(f"https://www.linkedin.com{url.path.removeprefix('/embed')}", read_page)]
+
+
+def read_page(answer: Answer) -> Author:
+    """The post's own author in the schema.org data. Its comments have authors too."""
+    for script in answer.tree.css('script[type="application/ld+json"]'):
+        if url := text_at(load_json(script.text()), "author", "url"):
+            return Author(url)
+    return Author("")
 
 
 def wall(url: Url) -> str:

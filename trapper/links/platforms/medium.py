@@ -26,6 +26,8 @@ def read_url(url: Url) -> Reading:
     match url.words:
         case ["r"]:
             return Wrapped(url.param("url"))
+        case ["m", "global-identity" | "global-identity-2"]:
+            return Wrapped(url.param("redirectUrl"))
         case ["feed", text, *_] | [text, *_] if name := NAME.match(text):
             return Account(f"medium.com/{name[0]}", id)
         case ["p", code, *_]:
@@ -40,8 +42,8 @@ def lookups(post: Post, url: Url) -> list[Lookup]:
 
 
 def read_page(answer: Answer) -> Author:
-    author = answer.attribute("link[rel=author]", "href") or answer.meta("article:author")
-    return Author(author if author.startswith("http") else answer.canonical)
+    """The canonical link is no help: a writer can point it at any site."""
+    return Author(answer.attribute("link[rel=author]", "href"))
 
 
 PLATFORM = Platform("medium", ("medium.com",), read_url, lookups)

@@ -72,6 +72,11 @@ def read_claim(answer: Answer) -> Author:
     claim = value_at(result, "items", 0) or resolved
     if text_at(claim, "error", "name") == "NOT_FOUND":
         raise RowFailure("gone", "Odysee has no such claim")
+    if text_at(claim, "error", "name") == "BLOCKED":
+        raise RowFailure("unavailable", "Odysee has blocked the claim")
+    # Anyone can name a channel in a claim. Only the signature shows that it is theirs.
+    if value_at(claim, "is_channel_signature_valid") is False:
+        raise RowFailure("anonymous", "no channel's signature on it is valid")
     is_channel = text_at(claim, "value_type") == "channel"
     channel = claim if is_channel else value_at(claim, "signing_channel")
     if text_at(claim, "claim_id") and not channel:

@@ -1,6 +1,7 @@
 """Odnoklassniki."""
 
 import re
+from functools import partial
 
 from trapper.errors import RowFailure
 from trapper.links.lookup import (
@@ -22,6 +23,7 @@ RESERVED = names("""
     videoembed vitrine
 """)
 NAME = re.compile(r"[\w.-]*\w", re.ASCII)
+PLAYERS = "[data-options*=flashvars]"
 
 
 def read_url(url: Url) -> Reading:
@@ -42,14 +44,19 @@ def _item(rest: list[str]) -> str:
 
 
 def lookups(post: Post, url: Url) -> list[Lookup]:
-    return [Lookup(f"https://ok.ru/video/{escaped(post.id)}", read_page)]
+    return [Lookup(f"https://ok.ru/video/{escaped(post.id)}", partial(read_page, post.id))]
 
 
-def read_page(answer: Answer) -> Author:
+def read_page(video: str, answer: Answer) -> Author:
     if words := answer.text_of(".vp_video_stub_txt"):
         raise RowFailure("unavailable", f"OK says: {words[:200]}")
-    options = load_json(answer.attribute("[data-options*=flashvars]", "data-options"))
-    author = value_at(load_json(text_at(options, "flashvars", "metadata")), "author")
+    # The page may hold the players of other videos too.
+    players = (node.attributes["data-options"] or "" for node in answer.tree.css(PLAYERS))
+    options = load_json(next((text for text in players if video in text), ""))
+    if not options and "Access to this video is restricted" in answer.text:
+        raise RowFailure("unavailable", "OK says that access to the video is restricted")
+    metadata = value_at(options, "flashvars", "metadata")
+    author = value_at(load_json(metadata) if isinstance(metadata, str) else metadata, "author")
     id, profile = text_at(author, "id"), text_at(author, "profile")
     return Author(profile, id) if profile else named("https://ok.ru/profile/", id, id)
 

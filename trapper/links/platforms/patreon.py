@@ -49,13 +49,15 @@ def lookups(post: Post, url: Url) -> list[Lookup]:
     page = Lookup(url.on("www.patreon.com"), read_canonical)
     if post.kind != "post":
         return [page]
-    return [Lookup(f"https://www.patreon.com/api/posts/{post.id}", read_post), page]
+    api = f"https://www.patreon.com/api/posts/{post.id}?include=campaign"
+    return [Lookup(api, read_post), page]
 
 
 def read_post(answer: Answer) -> Author:
+    id = answer.field("data", "relationships", "campaign", "data", "id")
     for item in items_at(answer.json, "included"):
-        if text_at(item, "type") == "campaign":
-            return Author(text_at(item, "attributes", "url"), text_at(item, "id"))
+        if (text_at(item, "type"), text_at(item, "id")) == ("campaign", id):
+            return Author(text_at(item, "attributes", "url"), id)
     return Author("")
 
 

@@ -45,11 +45,12 @@ def _account(space: str, text: str, rest: list[str]) -> Account | None:
 
 
 def lookups(post: Post, url: Url) -> list[Lookup]:
-    page = f"https://www.reddit.com/{post.kind}/{escaped(post.id)}"
-    return [
-        oembed("https://www.reddit.com/oembed", page)._replace(read=read_embed),
-        Lookup(page, read_page),
-    ]
+    page = Lookup(f"https://www.reddit.com/{post.kind}/{escaped(post.id)}", read_page)
+    if post.kind == "video":  # its ID is not the post's
+        return [page]
+    # oEmbed wants a community in the address, takes any, and answers with the real one.
+    address = f"https://www.reddit.com/r/all/comments/{escaped(post.id)}/"
+    return [oembed("https://www.reddit.com/oembed", address)._replace(read=read_embed), page]
 
 
 def read_embed(answer: Answer) -> Author:

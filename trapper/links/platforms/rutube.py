@@ -6,6 +6,7 @@ from trapper.links.lookup import (
     Answer,
     Author,
     Lookup,
+    escaped,
     named,
 )
 from trapper.links.platform import Account, Platform, Post, Reading, Site
@@ -31,7 +32,10 @@ def read_url(url: Url) -> Reading:
 
 
 def lookups(post: Post, url: Url) -> list[Lookup]:
-    return [Lookup(f"https://rutube.ru/api/video/{post.id}/?format=json", read_video)]
+    if len(post.id) < 32:  # an old player's number, which is not the video's ID
+        return []
+    key = f"&p={escaped(url.param('p'))}" if url.param("p") else ""  # of a private video
+    return [Lookup(f"https://rutube.ru/api/video/{post.id}/?format=json{key}", read_video)]
 
 
 def read_video(answer: Answer) -> Author:

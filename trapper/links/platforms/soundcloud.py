@@ -1,6 +1,7 @@
 """SoundCloud."""
 
 import re
+from urllib.parse import unquote
 
 from trapper.links.lookup import (
     Lookup,
@@ -24,14 +25,15 @@ def read_url(url: Url) -> Reading:
         case "w", ["player"]:
             return Wrapped(url.param("url"))
         case "api", ["tracks" | "playlists" | "users" as kind, id, *_]:
-            return Post(kind, id)
+            # Newer players write 12 as soundcloud:tracks:12.
+            return Post(kind.removesuffix("s"), unquote(id).rpartition(":")[2])
         case "" | "m", [name, *rest] if name not in RESERVED and NAME.fullmatch(name):
             return Account(f"soundcloud.com/{name}", "/".join(rest[:2]))
     return None if url.sub in ("", "m", "on", "w", "api") else Site()
 
 
 def lookups(post: Post, url: Url) -> list[Lookup]:
-    item = f"https://api.soundcloud.com/{post.kind}/{escaped(post.id)}"
+    item = f"https://api.soundcloud.com/{post.kind}s/{escaped(post.id)}"
     return [oembed("https://soundcloud.com/oembed?format=json", item)]
 
 

@@ -7,7 +7,7 @@ from trapper.links.lookup import (
     escaped,
     read_canonical,
 )
-from trapper.links.platform import Account, Platform, Post, Reading, Wrapped
+from trapper.links.platform import Account, Platform, Post, Reading, Short, Wrapped
 from trapper.links.url import Url
 
 NAME = re.compile(r"@[a-z0-9_.]*[a-z0-9_]")
@@ -19,6 +19,8 @@ def read_url(url: Url) -> Reading:
     match url.words:
         case ["t", _, *_]:
             return Post("post", url.parts[1])
+        case ["share", _, *_]:
+            return Short()
         case [text, *rest] if name := NAME.match(text):
             return Account(f"threads.com/{name[0]}", url.parts[2] if len(rest) > 1 else "")
     return None
@@ -28,4 +30,10 @@ def lookups(post: Post, url: Url) -> list[Lookup]:
     return [Lookup(f"https://www.threads.com/t/{escaped(post.id)}", read_canonical)]
 
 
-PLATFORM = Platform("threads", ("threads.com", "threads.net"), read_url, lookups)
+def wall(url: Url) -> str:
+    if url.param("error") == "invalid_post":  # for deleted posts and unwelcome visitors alike
+        return "unavailable"
+    return "login_wall" if url.words[:1] == ["login"] else ""
+
+
+PLATFORM = Platform("threads", ("threads.com", "threads.net"), read_url, lookups, wall=wall)

@@ -53,13 +53,14 @@ def _account(text: str, post: str = "") -> Account | None:
 
 
 def lookups(post: Post, url: Url) -> list[Lookup]:
-    base = "https://www.twitch.tv/videos/" if post.kind == "video" else "https://clips.twitch.tv/"
-    return [Lookup(base + escaped(post.id), read_page)]
+    if post.kind == "clip":  # its title is written by whoever clipped it
+        return [Lookup(f"https://clips.twitch.tv/{escaped(post.id)}", read_canonical)]
+    return [Lookup(f"https://www.twitch.tv/videos/{escaped(post.id)}", read_page)]
 
 
 def read_page(answer: Answer) -> Author:
     name = TITLE.search(answer.meta("og:title"))
-    return named("https://www.twitch.tv/", name[1]) if name else read_canonical(answer)
+    return named("https://www.twitch.tv/", name[1] if name else "")
 
 
 PLATFORM = Platform("twitch", ("twitch.tv",), read_url, lookups)

@@ -1,5 +1,6 @@
 """YouTube. A channel has up to four names; the handle is the preferred one."""
 
+import json
 import re
 
 from trapper.errors import RowFailure
@@ -10,7 +11,6 @@ from trapper.links.lookup import (
     escaped,
     load_json,
     oembed,
-    read_schema_author,
     text_at,
     value_at,
 )
@@ -36,6 +36,7 @@ VIDEO = re.compile(r"[\w-]{11}", re.ASCII)
 CHANNEL = re.compile(r"UC[\w-]{22}(?![\w-])", re.ASCII)
 NAME = re.compile(r"[^\s!-,/:-@\[-^`{-~]+")  # any script, and of ASCII's marks only . _ -
 CODE = re.compile(r"[\w-]+", re.ASCII)
+POST = re.compile(r'"(?:backstage|shared)PostRenderer": ?')
 PLAYER = "https://www.youtube.com/youtubei/v1/player?$fields=microformat,playabilityStatus"
 CLIENT = {"client": {"clientName": "WEB", "clientVersion": "2.20260603.05.00"}}
 CONSENT = "SOCS=CAI"
@@ -163,8 +164,15 @@ def read_channel_page(answer: Answer) -> Author:
 
 
 def read_post_page(answer: Answer) -> Author:
-    author = read_channel_page(answer)
-    return author if author.url else read_schema_author(answer)
+    """A repost holds the original within it, and counts for the channel that reposted it."""
+    found = POST.search(answer.text)
+    try:
+        post = json.JSONDecoder().raw_decode(answer.text, found.end())[0] if found else None
+    except (ValueError, RecursionError):
+        post = None
+    sharer = value_at(post, "displayName", "runs", 0, "navigationEndpoint")
+    link = sharer or value_at(post, "authorEndpoint")
+    return _author("", text_at(link, "browseEndpoint", "browseId"))
 
 
 def read_resolved(answer: Answer) -> Author:
