@@ -1,7 +1,7 @@
 """URLs as users type them."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from urllib.parse import urlsplit
 
 from trapper.errors import RowFailure
@@ -10,15 +10,72 @@ MAX_URL_LENGTH = 32_768
 # "example.org:8080/x" has a port, not a scheme.
 SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:[/?#]|$))")
 SITE = re.compile(r"\A((?:(?:[^/?#:]*:)?//)?[^/?#]*)")
+# The password in a text's own URL. One with a bare / ? or # in it makes the URL malformed, and is
+# told from a port and a path by the name before it, which has no dot.
+OWN_PASSWORD = re.compile(
+    r"\A(\W{0,3}?(?:[a-z][a-z0-9+.-]*:[/\\]++|https?(?://|:(?![/\\]))|//))"
+    r"(?:[^/\\?#\s:]*+:[^/\\?#\s]*"
+    r"|(?!localhost:)[\w\\-]++:(?!\d*+[/\\?#\s])[^@\n]++(?:@[^/?#\s]*(?=@))?)@",
+    re.IGNORECASE,
+)
+# What stands for @ in a link that is carried in another: Proofpoint's is the last.
+AT_SIGNS = ("@", "%40", "%2540", "%252540", "-40")
 
 
 def with_scheme(url: str) -> str:
-    return url if SCHEME.match(url) else f"https://{url.removeprefix('//')}"
+    if SCHEME.match(url) and not ("@" in url and _password_before("@").match(url)):
+        return url
+    return f"https://{url.removeprefix('//')}"
+
+
+def without_passwords(text: str) -> str:
+    """The text less the `user:password@` of each link in it, be it malformed or inside another."""
+    if "@" not in text and "40" not in text:  # which is in every other one of AT_SIGNS
+        return text
+    return _without_inner_passwords(OWN_PASSWORD.sub(r"\1", text))
+
+
+def _without_inner_passwords(text: str) -> str:
+    for at in AT_SIGNS:
+        if at in text:
+            text = _password_before(at).sub(r"\1", text)
+    return text
+
+
+@cache
+def _password_before(at: str) -> re.Pattern[str]:
+    """Matches `user:password@` and, as group 1, what leads up to it, escaped as `at` is.
+
+    With no scheme, `name:word@example.org` may be a label and an e-mail address. It is a link only
+    if it has a path or a port, or a host that gets no mail.
+    """
+
+    def spelled(marks: str) -> str:
+        escaped = [f"{at[:-2]}{ord(mark):02X}" for mark in marks if at != "@"]
+        slash = ["_"] if at == "-40" and "/" in marks else []
+        return f"(?:{'|'.join([*map(re.escape, marks), *escaped, *slash])})"
+
+    colon, slash = spelled(":"), spelled("/")
+    within = "(?!" + spelled('/\\?#"<> ') + r"|&\w+=)"
+    user = rf"(?>(?:{within}(?:[\w.~$!*@-]|%(?:25)*(?:40|2B|[89A-F]\w)))*?{colon})"
+    no_port = r"(?!\d++%(?:2F|3F|23|5C))" if at == "@" else ""  # as in host:8443%2F@name
+    host = (
+        rf"[\w.-]{{1,253}}\.[^\W\d_]{{2,24}}(?:{colon}\d|{slash}(?![\w.+-]{{1,64}}@))"
+        r"|localhost\b|www\.|\d{1,3}(?:\.\d{1,3}){3}"
+    )
+    no_scheme = (
+        r"""(?:\A|\s|[?&]\w+=)[<("'«“\[]?(?!(?:https?|mailto|e?-?mail|sips?|xmpp)\b)(?=\w)"""
+    )
+    return re.compile(
+        rf"((?P<scheme>{colon}{slash}{slash})|{no_scheme}){user}{no_port}"
+        rf"(?(scheme)|(?!{at}))(?:{within}\S)*{at}(?(scheme)|(?={host}))",
+        re.IGNORECASE,
+    )
 
 
 def host_of(url: str) -> str:
     """The host in lower case and punycode, or "" when there is none."""
-    return _host_in(split_site(url)[0])
+    return _host_in(split_site(with_scheme(url.strip()) if "@" in url else url)[0])
 
 
 def split_site(url: str) -> tuple[str, str]:
@@ -58,11 +115,13 @@ def page_url(typed: str) -> str:
     guessed = url != typed and (("." not in host and host != "localhost") or _is_email(typed))
     if not re.fullmatch(r"[\w.:-]+", host) or guessed or not _has_valid_port(url):
         raise RowFailure("bad_url", "this is not a web address")
-    return url
+    # The page's own credentials are sent apart. Those of a link inside it would be stored with it.
+    site, rest = split_site(url)
+    return url.replace(site + rest, site + _without_inner_passwords(rest))
 
 
 def _is_email(typed: str) -> bool:
-    return "@" in typed and "/" not in typed
+    return "@" in typed and "/" not in typed and without_passwords(typed) == typed
 
 
 def _has_valid_port(url: str) -> bool:

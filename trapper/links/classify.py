@@ -14,6 +14,7 @@ from trapper.links.shorteners import known_shorteners
 from trapper.links.tidy import tidy
 from trapper.links.url import Url
 from trapper.links.wrappers import WRAPPERS
+from trapper.urls import without_passwords
 
 MAX_LINK_LENGTH = 32_768
 MAX_WRAPPERS = 10
@@ -54,6 +55,7 @@ class Classifier:
         self._host = lru_cache(maxsize=65_536)(self._read_host)
 
     def classify(self, line: str) -> Link:
+        """`line` has been through `without_passwords`, as it has to be for the output too."""
         if len(line) > MAX_LINK_LENGTH:
             detail = f"a link has at most {MAX_LINK_LENGTH:,} characters"
             return Link("not_url", reason="too_long", detail=detail)
@@ -177,4 +179,4 @@ def _default() -> Classifier:
 def classify(line: str | None) -> Link:
     """What one line is, judged offline: see `.status`, `.platform` and `.result`."""
     # An empty cell of a DataFrame is None or NaN.
-    return _default().classify(line) if isinstance(line, str) else NOT_URL
+    return _default().classify(without_passwords(line)) if isinstance(line, str) else NOT_URL

@@ -1,7 +1,6 @@
 """One run of `links`, apart from the network: what the spider and an offline run share."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -15,8 +14,8 @@ from trapper.options.links import LinksOptions
 from trapper.tables.rows import Table
 from trapper.tables.telegram import export_files
 from trapper.tables.writer import carried_names, check_output, check_place, open_writer
+from trapper.urls import without_passwords
 
-PASSWORD = re.compile(r"(?<=://)[^/?#@\s:]*+:[^/?#\s]*@")
 OWN_CELLS = len(COLUMNS) - 1
 SHOWN_CONFLICTS = 10
 
@@ -84,11 +83,12 @@ class Job:
             self.ledger,
             self.by,
         )
-        for line, cells, _, _ in table:
+        for typed, cells, _, _ in table:
             ledger.lines_read += 1
+            line = without_passwords(typed)
             link = classify(line) if cleans else self.as_asked(classify(line))
             self.record(link, cells[by] if by else "")
-            yield shown(line), *link[:OWN_CELLS], *cells.values()
+            yield line, *link[:OWN_CELLS], *cells.values()
 
     def count_table(self) -> tuple[Sequence[str], Iterator[Sequence[object]]]:
         assert self._counts
@@ -133,8 +133,3 @@ class Job:
             if len(conflicts) > SHOWN_CONFLICTS:
                 lines.append(f"  and {len(conflicts) - SHOWN_CONFLICTS:,} more: see --counts")
         return lines
-
-
-def shown(line: str) -> str:
-    """The input as it goes in the output: without a password."""
-    return PASSWORD.sub("", line) if "@" in line else line

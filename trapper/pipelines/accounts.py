@@ -14,7 +14,7 @@ from trapper.links.platform import Post
 from trapper.links.platforms import PLATFORMS
 from trapper.pipelines.stage import Stage
 from trapper.spiders.links import LinkItem, LinksSpider, answer_of
-from trapper.urls import host_of
+from trapper.urls import host_of, without_passwords
 
 # A watch page is 1.5 MB and names its owner half-way down.
 MAX_ANSWER_SIZE = 8 * 2**20
@@ -88,7 +88,10 @@ class AccountsPipeline(Stage[LinksSpider, LinkItem]):
             for host, reason in outcomes.items():
                 self.spider.note_answer(host, reason, merging=merging)
         why = likeliest(failures)
-        return dict(why.cells()), why.reason in LASTING
+        return {
+            "reason": why.reason,
+            "detail": without_passwords(why.detail),
+        }, why.reason in LASTING
 
     async def _look_up(self, visit: Visit, platform: str, lookup: Lookup, merging: bool) -> Link:
         classifier = self.spider.classifier

@@ -13,7 +13,7 @@ from trapper.links.link import SHORT, Link
 from trapper.pipelines.stage import Stage
 from trapper.spiders.links import LinkItem, LinksSpider, answer_of, failure_of
 from trapper.store.identity import without_credentials
-from trapper.urls import host_of
+from trapper.urls import host_of, without_passwords
 
 # How much of a body is read. A page that is longer has content, and is no hop.
 SHORTENER_PEEK = 256 * 1024
@@ -85,7 +85,8 @@ class RedirectsPipeline(Stage[LinksSpider, LinkItem]):
                     return {"hops": targets}, True
         except RowFailure as failure:
             lasting = failure.reason in LASTING or self._is_final_word(link, failure)
-            return {"hops": targets, "end": failure.reason, "detail": failure.detail}, lasting
+            detail = without_passwords(failure.detail)
+            return {"hops": targets, "end": failure.reason, "detail": detail}, lasting
 
     async def _step(self, visit: Visit, link: Link) -> str:
         """Ask for one address. Returns where it leads, or "" from a site that is the end."""
@@ -113,7 +114,7 @@ class RedirectsPipeline(Stage[LinksSpider, LinkItem]):
         if failure:
             gone = failure.reason in ("not_found", "gone")
             raise RowFailure("dead_link" if gone else failure.reason, failure.detail)
-        return without_credentials(target)
+        return without_credentials(without_passwords(target))
 
     def _soft_hop(self, reply: Reply, is_short: bool, is_whole: bool) -> str:
         if not reply.is_whole_page:

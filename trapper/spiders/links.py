@@ -13,7 +13,7 @@ from trapper.items import Item
 from trapper.links.answers import BLOCKS
 from trapper.links.cache import Cache
 from trapper.links.classify import Classifier
-from trapper.links.job import OWN_CELLS, Job, shown
+from trapper.links.job import OWN_CELLS, Job
 from trapper.links.link import COLUMNS, SHORT, Link
 from trapper.links.lookup import Answer
 from trapper.links.platforms import PLATFORMS
@@ -23,6 +23,7 @@ from trapper.run.tally import Tally
 from trapper.spiders.base import JobSpider
 from trapper.spiders.inputs import open_table, plan_rows
 from trapper.tables.reader import InputRow
+from trapper.urls import without_passwords
 
 BLOCKS_IN_A_ROW = 10
 # Cells for the accounting, under names that no column can have.
@@ -110,8 +111,9 @@ class LinksSpider(JobSpider[LinksOptions]):
 
     def _plan(self, row: InputRow) -> Plan:
         self.job.ledger.lines_read += 1
-        link = self.job.classifier.classify(row.value)
-        cells = {"input": shown(row.value), SOURCE: row.cells.get(self.job.by, "")}
+        line = without_passwords(row.value)
+        link = self.job.classifier.classify(line)
+        cells = {"input": line, SOURCE: row.cells.get(self.job.by, "")}
         if self.options.offline or not (self.may_redirect(link) or self.needs_lookup(link)):
             return Plan(cells | cells_of(self.job.as_asked(link)))
         # A platform's hosts share a lane, since its look-ups all go to the same place.
