@@ -226,3 +226,40 @@ def test_a_downloader_middleware_of_the_users_runs(trapper, site):
     setting = 'DOWNLOADER_MIDDLEWARES={"mine.Stamp": 100}'
     trapper.rows("meta", site.add("/a", article()), *LOOPBACK, "-s", setting)
     assert site.requests[0].headers["X-A"] == "b"
+
+
+@pytest.mark.parametrize("concurrency", [2, 4])
+def test_a_hanging_host_leaves_room_at_a_low_concurrency(trapper, new_site, concurrency):
+    slow, quick = new_site(), new_site()
+
+    def wait_for_the_quick_host(handler):
+        while len(quick.requests) < 10 and not slow.stopped.wait(0.02):
+            pass
+        return article()
+
+    slow.add("*", wait_for_the_quick_host)
+    quick.add("*", article())
+    urls = [f"{slow.base}/{n}" for n in range(11)] + [f"{quick.base}/{n}" for n in range(10)]
+    rows = trapper.rows("meta", *urls, *LOOPBACK, "--concurrency", concurrency, "--timeout", 5)
+    assert {row["status"] for row in rows} == {"ok"}
+
+
+STALL_BEFORE_THE_FIRST_REQUEST = """
+import time, aiohttp
+send, pauses = aiohttp.ClientRequest.send, [0.95]
+async def stall_and_send(*arguments):
+    time.sleep(pauses.pop() if pauses else 0)
+    return await send(*arguments)
+aiohttp.ClientRequest.send = stall_and_send
+class Extension: pass
+"""
+
+
+def test_a_stall_just_before_sending_does_not_bring_two_requests_together(trapper, site):
+    trapper.write("busy.py", [STALL_BEFORE_THE_FIRST_REQUEST])
+    urls = [site.add(f"/{n}", article()) for n in range(2)]
+    trapper.rows(
+        "meta", *urls, "--allow-private", "--delay", 1, '-sEXTENSIONS={"busy.Extension":0}'
+    )
+    first, second = (seen.at for seen in site.requests)
+    assert second - first > 0.5

@@ -63,3 +63,16 @@ def test_behind_a_proxy_a_hop_to_a_literal_address_is_refused(trapper, proxy, si
     assert row["reason"] == "private_address"
     assert [seen.url for seen in proxy.requests] == [url]
     assert not site.requests
+
+
+def test_a_name_with_several_private_addresses_is_refused_as_such(site, new_site, monkeypatch):
+    resolve, other = aiohttp.AsyncResolver.resolve, new_site()
+
+    async def to_both(self, _, *rest):
+        return await resolve(self, site.host, *rest) + await resolve(self, other.host, *rest)
+
+    monkeypatch.setattr(aiohttp.AsyncResolver, "resolve", to_both)
+    with pytest.raises(RowFailure) as refusal:
+        meta_from_url(site.add("/a", article()).replace(site.host, "inside.example"))
+    assert refusal.value.reason == "private_address"
+    assert not site.requests

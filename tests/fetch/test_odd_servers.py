@@ -1,6 +1,8 @@
 """Servers that are slightly wrong, in ways that browsers put up with."""
 
 import json
+import socket
+import struct
 import time
 
 from hypothesis import given
@@ -92,3 +94,15 @@ def test_a_host_that_stays_down_for_maintenance_is_left_alone(trapper, site):
     rows = trapper.rows("meta", trapper.write("in.txt", urls), *LOOPBACK)
     assert rows[-1]["reason"] == "rate_limited"
     assert len(site.requests) < 30
+
+
+def test_a_reset_is_not_the_end_of_a_body_of_no_stated_length(trapper, site):
+    def reset(handler):
+        handler.wfile.write(OK + b"\r\n" + BODY[:600])
+        time.sleep(0.3)
+        handler.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        handler.rfile.close()
+        handler.connection.close()
+
+    (row,) = trapper.rows("meta", site.add("/a", reset), *LOOPBACK, "-sRETRY_TIMES=0")
+    assert row["reason"] == "cut_off"

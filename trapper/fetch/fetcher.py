@@ -50,18 +50,20 @@ class Fetcher:
         }
         self.default_headers = {k.title(): str(v) for k, v in defaults.items() if v is not None}
         try:
-            self.connections = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") or 2**16
+            concurrency = settings.getint("CONCURRENT_REQUESTS") or 2**16
+            concurrency = min(concurrency, connection_limit())
+            per_host = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") or 2**16
+            self.connections = min(per_host, max(1, concurrency // 2))  # the host may hang
             self.hosts = Hosts(self.connections, settings.getfloat("DOWNLOAD_DELAY"))
             self.max_hops = settings.getint("REDIRECT_MAX_TIMES")
             self.timeout = settings.getfloat("DOWNLOAD_TIMEOUT")
             self._retries = settings.getint("RETRY_TIMES") * settings.getbool("RETRY_ENABLED")
             self._retry_statuses = frozenset(map(int, settings.getlist("RETRY_HTTP_CODES")))
             self._max_retry_after = settings.getfloat("TRAPPER_MAX_RETRY_AFTER")
-            concurrency = settings.getint("CONCURRENT_REQUESTS") or 2**16
             for name, default in vars(project).items():  # now, and not once for every row
                 if name.isupper() and type(default) is int:
                     settings.getfloat(name)
-            self._permits = asyncio.Semaphore(min(concurrency, connection_limit()))
+            self._permits = asyncio.Semaphore(concurrency)
         except ValueError as error:
             raise UsageError(f"a setting has a bad value: {error}") from None
         self._environment = {} if options.proxy else getproxies_environment()

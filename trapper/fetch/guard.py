@@ -10,6 +10,12 @@ NAT64 = ip_network("64:ff9b::/96")
 GLOBAL_UNICAST = ip_network("2000::/3")
 
 
+class _SocketRefusal(RowFailure, RuntimeError):
+    """When a name has several addresses, aiohttp passes on only a RuntimeError or an OSError,
+    and only if each address gave the same words.
+    """
+
+
 def is_public(address: IPv4Address | IPv6Address) -> bool:
     if isinstance(address, IPv6Address):
         embedded = address.ipv4_mapped or address.sixtofour
@@ -26,7 +32,7 @@ def guarded_socket(address_info: tuple[Any, ...]) -> socket.socket:
     """Runs after name resolution and before connecting, so no spelling or DNS trick gets by."""
     family, kind, protocol, _, (address, *_) = address_info
     if not is_public(ip_address(address)):
-        raise _refusal(address)
+        raise _SocketRefusal(*_refusal("the host's address").args)
     return socket.socket(family, kind, protocol)
 
 
@@ -44,6 +50,4 @@ def check_host_name(host: str) -> None:
 
 
 def _refusal(address: str) -> RowFailure:
-    return RowFailure(
-        "private_address", f"{address} is not a public address; --allow-private permits it"
-    )
+    return RowFailure("private_address", f"{address} is not public; --allow-private permits it")

@@ -44,9 +44,12 @@ def connection_limit() -> int:
 
 class PacedRequest(aiohttp.ClientRequest):
     async def send(self, conn: Connection) -> aiohttp.ClientResponse:
-        if host := ASKED.get(None):
-            await host.before_sending()
-        return await super().send(conn)
+        if not (host := ASKED.get(None)):
+            return await super().send(conn)
+        await host.before_sending()
+        response = await super().send(conn)  # no other task runs during this
+        host.sent()
+        return response
 
     def update_body_from_data(self, body: Any, _stacklevel: int = 3) -> None:
         # Scrapy passes b"" for no body, for which aiohttp sends Content-Length and starts a task.

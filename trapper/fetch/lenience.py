@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from aiohttp import ClientPayloadError
 from aiohttp.client_proto import ResponseHandler
 
 MAX_HEAD = 2**20  # a longer one goes to the parser as it is
@@ -38,6 +39,12 @@ class LenientProtocol(ResponseHandler):
     def set_response_params(self, **parameters: Any) -> None:
         self._head, self._body_left = b"", None
         super().set_response_params(**parameters)
+
+    def connection_lost(self, exc: BaseException | None) -> None:
+        # aiohttp takes even a reset for the proper end of a body of no stated length.
+        if exc and self._payload and not self._payload.is_eof():
+            self._payload.set_exception(ClientPayloadError("the connection was reset"))
+        super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
         heads = b""

@@ -47,6 +47,9 @@ class Host:
         """A slow handshake can leave one request right on the heels of the next."""
         while (wait := self._next_send_at - monotonic()) > 0:
             await asyncio.sleep(wait)
+
+    def sent(self) -> None:
+        """The gap counts from after the write: the process may have stood still just before it."""
         self._next_send_at = monotonic() + self.delay
 
     def pause(self, seconds: float) -> None:
