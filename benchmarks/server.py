@@ -11,7 +11,9 @@ import asyncio
 import multiprocessing
 import resource
 import signal
+import socket
 import ssl
+import struct
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -29,10 +31,23 @@ from benchmarks import pages
 from benchmarks.bench import Unfinished
 
 AUTHORITY = "authority.pem"
+TCP_INFO = struct.Struct("52xI")  # as far as tcpi_last_data_recv, in milliseconds
+TICK = 0.01  # seconds; the kernel counts that in ticks, which are no longer than this
 
 
 def address(host: int) -> str:
     return f"127.240.{host // 250}.{host % 250 + 1}"
+
+
+def arrival(request: web.BaseRequest) -> float:
+    """When the kernel took the request in. A busy server gets round to it later."""
+    if (connection := request.get_extra_info("socket")) is None:
+        return time.monotonic()
+    while True:
+        before = time.monotonic()
+        info = connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, TCP_INFO.size)
+        if time.monotonic() - before < 0.001:  # or else the process lost its core in between
+            return before - int(TCP_INFO.unpack(info)[0]) / 1000
 
 
 class Responder:
@@ -43,7 +58,7 @@ class Responder:
         self.nonce = b""
 
     async def __call__(self, request: web.BaseRequest) -> web.Response:
-        self.arrivals[request.host].append(time.monotonic())
+        self.arrivals[request.host].append(arrival(request) if self.latency else time.monotonic())
         if self.latency:
             await asyncio.sleep(self.latency)
         match request.path.split("/")[1:]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from benchmarks import pages
 from benchmarks.bench import Bench, Job, against, duration, print_header, print_row, require
-from benchmarks.server import AUTHORITY, serving
+from benchmarks.server import AUTHORITY, TICK, serving
 from trapper.settings import CONCURRENT_REQUESTS_PER_DOMAIN, DOWNLOAD_DELAY
 
 TARGET = 1.3
@@ -50,14 +50,15 @@ def run(bench: Bench) -> None:
         f"`trapper archive` at its default pace: {sum(answering):,} pages with {images:,} images "
         f"on {len(answering)} hosts, over TLS, each answer after {duration(LATENCY)}. "
         f"{HANGING_HOSTS} more hosts never answer, with `--timeout {timeout}`. "
-        "Gaps and rates are as the server saw them; bold misses its target.",
+        f"Gaps and rates are as the server's kernel stamped them, to within {duration(TICK)}; "
+        "bold misses its target.",
         *("Measure", "Figure", "Target"),
     )
     print_row("The run", duration(done.seconds), "")
     print_row("What pacing forces", duration(by_pacing), "")
     print_row("What time-outs force", duration(by_timeouts), "")
     print_row("The run over what is forced", against(ratio, TARGET, f"{ratio:.2f}"), f"{TARGET}")
-    smallest = against(DOWNLOAD_DELAY, min(gaps), duration(min(gaps)))
+    smallest = against(DOWNLOAD_DELAY - TICK, min(gaps), duration(min(gaps)))
     print_row("The smallest gap at any host", smallest, duration(DOWNLOAD_DELAY))
     early = sum(gap < 0.9 * DOWNLOAD_DELAY for gap in gaps)
     print_row("Gaps more than a tenth short", against(early, 0, f"{early:,} of {len(gaps):,}"), "0")
