@@ -1,6 +1,7 @@
 """Crashes, endless scripts and signals. Processes are found through Linux's /proc."""
 
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -12,6 +13,8 @@ import pytest
 from tests.browser.pages import PATIENCE, archive, data, needs_chromium, results, shell
 from tests.support.command import LOOPBACK, environment, wait_until
 from tests.support.web import Page
+from trapper import meta_from_url
+from trapper.fetch.browser.chromium import find_program
 from trapper.store.store import Store
 
 pytestmark = [needs_chromium, pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")]
@@ -153,3 +156,28 @@ def test_ctrl_c_in_a_terminal_is_no_failure_of_the_page(trapper, site, caller, m
     with Store.open(str(trapper.folder / "archive")) as store:
         assert not any(state.last_check for state in store.states())
     wait_until(lambda: not any(map(is_running, started)))
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "No usable sandbox!",
+        "The SUID sandbox helper binary was found, but is not configured correctly.",
+        "Failed to move to new namespace: PID namespaces supported",
+    ],
+)
+def test_the_sandbox_is_tried_first_and_its_lack_is_told(
+    site, tmp_path, monkeypatch, caplog, complaint
+):
+    program = tmp_path / "chromium"
+    program.write_text(
+        "#!/bin/sh\n"
+        f'case "$*" in *--no-sandbox*) exec {shlex.quote(find_program(None))} "$@";; esac\n'
+        f"echo '{complaint}' >&2; exit 1\n"
+    )
+    program.chmod(0o755)
+    monkeypatch.setattr("trapper.fetch.browser.chromium._is_root", lambda: False)
+    url = site.add("/app", shell("show('fine')"))
+    found = meta_from_url(url, allow_private=True, set={"TRAPPER_CHROMIUM": str(program)})
+    assert found["title"]
+    assert "Allow user namespaces" in caplog.text

@@ -50,6 +50,8 @@ ARGUMENTS = (
     "--disable-gpu",
     f"--js-flags=--max-old-space-size={MAX_HEAP_MB}",
 )
+# The kernel forbids user namespaces, and no set-uid helper stands in for them.
+NO_SANDBOX = re.compile(r"sandboxing failed|usable sandbox|SUID sandbox|move to new namespace")
 STOP_TIMEOUT = 10  # seconds
 
 
@@ -130,9 +132,12 @@ class Chromium:
         try:
             await self._handler._maybe_launch_browser()
         except PlaywrightError as error:
-            if not sandbox or not re.search(r"sandboxing failed|usable sandbox", error.message):
+            if not sandbox or not NO_SANDBOX.search(error.message):
                 raise
-            logger.warning("This system does not allow Chromium's sandbox, so it runs without")
+            logger.warning(
+                "This system does not allow Chromium's sandbox, so pages' scripts run without it. "
+                "Allow user namespaces, or on Debian install chromium-sandbox."
+            )
             await self._launch(program, sandbox=False)
 
     async def new_page(self) -> Page:
