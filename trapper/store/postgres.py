@@ -43,9 +43,14 @@ _CLIENT = {
     "application_name": "trapper",
     "client_encoding": "UTF8",
 }
-_SERVER = (
-    "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
-)
+# A server's own time limits would end an idle lock or a long rebuild, and a stricter isolation
+# would fail shards that share an image. Older servers lack some of these settings.
+_SERVER = """
+    SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
+    SET default_transaction_isolation = 'read committed';
+    SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN (
+        'statement_timeout', 'lock_timeout', 'transaction_timeout', 'idle_session_timeout',
+        'idle_in_transaction_session_timeout')"""
 _DAMAGED = (
     errors.UndefinedTable,
     errors.UndefinedColumn,
@@ -116,6 +121,16 @@ class PostgresDatabase(Database):
         connection.execute(f"SET search_path = {self._schema}; SET jit = off; {_SERVER}")
         return connection
 
+    def _alive(self, connection: Connection | None) -> Connection:
+        """psycopg learns that the server has closed an idle connection only by failing on it."""
+        if connection and not connection.closed:
+            with suppress(psycopg.OperationalError):
+                for _ in range(2):  # the server's last words, then the end; neither waits
+                    connection.pgconn.consume_input()
+                return connection
+            connection.close()
+        return self.connect()
+
     def lock_key(self, name: str) -> int:
         return int(digest(f"{self._store_id}/{name}")[:15], 16)
 
@@ -134,8 +149,7 @@ class PostgresDatabase(Database):
 
     def rows(self, sql: str, parameters: Row = ()) -> list[Row]:
         with self._reading, self.explained():
-            if self._reader is None or self._reader.closed:
-                self._reader = self.connect()
+            self._reader = self._alive(self._reader)
             # Never prepared: the best plan for a search depends on how common its words are.
             cursor = self._reader.execute(sql.replace("?", "%s"), parameters, prepare=False)
             return list(cursor.fetchall())
@@ -148,8 +162,7 @@ class PostgresDatabase(Database):
     @contextmanager
     def transaction(self, *, alone: bool = False) -> Iterator[None]:
         with self._writing, self.explained():
-            if self._writer is None or self._writer.closed:
-                self._writer = self.connect()
+            self._writer = self._alive(self._writer)
             with self._writer.transaction():
                 lock = "pg_advisory_xact_lock" if alone else "pg_advisory_xact_lock_shared"
                 self._writer.execute(f"SELECT {lock}(%s)", [self.lock_key("index")])
@@ -171,7 +184,10 @@ class PostgresDatabase(Database):
             for phrase in phrases
             if len(phrase) > 1 or len(phrase[0]) >= _LONGEST_TERM
         ]
-        conditions = ["terms @> string_to_array(?, ' ')", *["strpos(words, ?) > 0"] * len(exact)]
+        # Unpacking `terms` takes longer than seeking a phrase. The planner does not know that,
+        # but `concat`, which it cannot work out beforehand, makes it test the phrases first.
+        has_terms = "terms @> string_to_array(concat(?::text), ' ')"
+        conditions = [has_terms, *["strpos(words, ?) > 0"] * len(exact)]
         return " AND ".join(conditions), [terms, *exact]
 
     def clear(self) -> None:

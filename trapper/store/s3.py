@@ -21,7 +21,10 @@ from trapper.store.layout import is_inside
 T = TypeVar("T")
 R = TypeVar("R")
 
+LONGEST_SILENCE = 30  # seconds
+_LONGEST_REQUEST = timedelta(minutes=10)
 _AT_ONCE = 32
+_LARGE = 256 * 1024  # bytes
 # With none of these, obstore would spend a long time asking for an instance's role.
 _CREDENTIALS = (
     "AWS_ACCESS_KEY_ID",
@@ -44,18 +47,29 @@ class S3Files(Files):
                 f"Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY for {self.location}."
             )
         endpoints = (value for name, value in os.environ.items() if name.startswith("AWS_ENDPOINT"))
-        with self._explained():
-            self._store = S3Store(
+        allow_http = any(endpoint.startswith("http://") for endpoint in endpoints)
+
+        def client(silence: timedelta) -> S3Store:
+            return S3Store(
                 bucket,
                 prefix=prefix or None,
                 client_options={
-                    "allow_http": any(endpoint.startswith("http://") for endpoint in endpoints),
+                    "allow_http": allow_http,
                     "connect_timeout": timedelta(seconds=5),
-                    "timeout": timedelta(minutes=10),
-                    "read_timeout": timedelta(seconds=30),
+                    "timeout": _LONGEST_REQUEST,
+                    "read_timeout": silence,
                 },
-                retry_config={"max_retries": 5, "retry_timeout": timedelta(seconds=15)},
+                # Counted from the first try: a shorter time would never retry a time-out.
+                retry_config={
+                    "max_retries": 8,
+                    "retry_timeout": timedelta(seconds=1.5 * LONGEST_SILENCE),
+                },
             )
+
+        with self._explained():
+            self._store = client(timedelta(seconds=LONGEST_SILENCE))
+            # obstore counts the whole of an upload as silence.
+            self._uploads = client(_LONGEST_REQUEST)
         self._pool = ThreadPoolExecutor(_AT_ONCE, "trapper-s3")
 
     def get(self, path: str) -> bytes | None:
@@ -76,7 +90,7 @@ class S3Files(Files):
         path, content = file
         with self._explained(writing=True):
             try:
-                self._store.put(
+                (self._uploads if len(content) > _LARGE else self._store).put(
                     path,
                     content,
                     mode="create" if path in only_new else "overwrite",
