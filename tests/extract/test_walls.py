@@ -220,3 +220,12 @@ def test_the_wording_is_written_as_it_is_matched():
 def test_any_input_gets_a_verdict_that_is_safe_to_print(words, text, url):
     failure = judge_page(parse(headed(f"404: {words}")), text, url, url)
     assert failure is None or failure.detail.isprintable()
+
+
+@pytest.mark.parametrize("path", ["/bot-check/", "/news/bot-check-rules", "/challenge"])
+def test_an_address_does_not_excuse_a_bot_check(path):
+    asks = "<p>Please confirm that you are not a robot.</p>"
+    for rest in ("", asks, asks + PROSE, asks + PROSE * 20, f"{PROSE}<div class=h-captcha></div>"):
+        assert reason(headed("Bot check", rest), SITE + path) == "blocked"
+    assert reason(headed("Hold on", asks), SITE + path) == "blocked"
+    assert reason(headed("Bot check", PROSE), SITE + path) is None

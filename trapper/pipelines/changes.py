@@ -4,16 +4,19 @@ import asyncio
 from typing import Any
 
 from trapper.errors import RowFailure
+from trapper.extract.reading import Reading
 from trapper.fetch.reply import Reply
 from trapper.items import SourceItem
 from trapper.pipelines.stage import Stage
 from trapper.spiders.tracking import NOT_MODIFIED, TrackingSpider
+from trapper.store import text_file
 from trapper.store.errors import DamagedFile
 from trapper.store.records import Cause, SavedImage
 from trapper.tracking.keeper_folder import is_imported_page
 from trapper.tracking.versions import Draft, Saved, basis_of, body_of, is_comparable, load_version
 
 ENDS_EARLY = "the page stops before its closing tags, which the saved version has"
+TINY_FILE = 64  # bytes: a blank pixel, or a few stray bytes
 
 
 class ChangesPipeline(Stage[TrackingSpider[Any], SourceItem]):
@@ -63,6 +66,10 @@ class ChangesPipeline(Stage[TrackingSpider[Any], SourceItem]):
             if item.reading.fingerprint != fingerprint:
                 item.check.outcome = "changed"
             return
+        if item.reading.fingerprint != fingerprint:
+            stand_in = _stand_in(item, item.reading, saved)
+            if stand_in and stand_in.detail not in item.source.accepted:
+                raise stand_in
         if is_imported_page(saved.record) and saved.record.scope == item.source.scope:
             if item.reading.fingerprint != fingerprint and await self._differs_from(saved, item):
                 self._draft(item, "site")
@@ -127,6 +134,22 @@ class ChangesPipeline(Stage[TrackingSpider[Any], SourceItem]):
         assert item.reply and item.reading
         exchange = item.reply.exchange(item.check.at)
         item.drafts.append(Draft(cause, exchange, item.reply.body, item.rendered, item.reading))
+
+
+def _stand_in(item: SourceItem, reading: Reading, saved: Saved) -> RowFailure | None:
+    """The failure, if stock words replace something much larger. "Down" may rightly become "OK"."""
+    from trapper.extract.walls.stand_ins import LONGEST, judge_stand_in
+
+    is_chosen = reading.kind == "html" and not item.source.scope.automatic
+    if is_chosen or reading.kind == "pdf" or len(reading.text) > LONGEST:
+        return None
+    size, saved_size = len(item.body().data), len(saved.rendered or saved.raw)
+    saved_text = text_file.clean_text(saved.text_file.decode(errors="replace"))
+    if saved_size < 2 * size + 80 and len(saved_text) < 2 * len(reading.text) + 80:
+        return None
+    if reading.kind == "file" and size <= TINY_FILE:
+        return RowFailure("empty_page", f"The site served only {size} bytes that are not text")
+    return judge_stand_in(reading.text, saved_text)
 
 
 def _ends_early(reply: Reply, saved: bytes) -> bool:

@@ -1,13 +1,12 @@
 """Weigh the signs that a page is a wall. The more text it has, the more proof it takes."""
 
 import re
-from functools import cache
 
 from selectolax.lexbor import LexborHTMLParser
 
 from trapper.errors import RowFailure
 from trapper.extract.walls import markup, redirects, wording
-from trapper.extract.walls.wording import fold
+from trapper.extract.walls.wording import fold, regex
 
 # Sizes of main text, in characters.
 _BARE = 200  # no more than a template's leftovers
@@ -69,7 +68,7 @@ def _headed_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | No
     headings = own_headings or markup.labels(tree, "h1", 3)
     reason, headline = _headline([*titles, *headings, *first_lines])
     prose = _prose_size(text)
-    if not reason or _is_subject(reason, headline, url, prose):
+    if not reason or _is_subject(tree, text, reason, headline, url):
         return None
     # A sign-in box has a heading too, but it does not lead the page.
     leads = headline in titles + own_headings or (
@@ -97,9 +96,9 @@ def _spoken_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | No
         reason = ""
     if not reason:  # the extractor leaves out calls to subscribe
         article = markup.visible_text(tree.css_first("article, main"), 2 * _TEASER)
-        found = _regex(wording.PAYWALL).search(fold(article))
+        found = regex(wording.PAYWALL).search(fold(article))
         reason, sentence = ("login_wall", found[0]) if found else ("", "")
-    if not reason or reason == redirects.gate_named(url):
+    if not reason or (reason != "blocked" and reason == redirects.gate_named(url)):
         return None
     beside_form = reason in ("blocked", "login_wall") and markup.has_message_form(tree)
     return None if beside_form else _failure(reason, sentence)
@@ -109,7 +108,7 @@ def _bare_sign_in(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | N
     """A page with nothing to read but the labels of a sign-in form, whatever its headline."""
     if len(text) > _BARE or redirects.gate_named(url) or not markup.has_password_box(tree):
         return None
-    if not any(_regex(wording.PASSWORD).fullmatch(fold(line)) for line in text.splitlines()):
+    if not any(regex(wording.PASSWORD).fullmatch(fold(line)) for line in text.splitlines()):
         return None
     return RowFailure("login_wall", "The page shows nothing but a sign-in form")
 
@@ -118,14 +117,13 @@ def _long_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | None
     """A wall is long when its template goes on to list other things to read, or legal terms."""
     first_line = text[: _HEADLINE + 1].partition("\n")[0]
     reason, headline = _headline([first_line, *_titles(tree)])
-    prose = _prose_size(text) if reason else 0
-    if not reason or _is_subject(reason, headline, url, prose):
+    if not reason or _is_subject(tree, text, reason, headline, url):
         return None
     said = text[:_BRIEF]
     if reason == "soft_404" and headline != first_line:  # the extractor took the teasers alone
         said = markup.visible_text(tree.body, 20 * _OPENING)
     confirmed = (
-        (reason == "soft_404" and prose <= _BRIEF)
+        (reason == "soft_404" and _prose_size(text) <= _BRIEF)
         or (reason == "consent_wall" and _cookie_wall(tree, text[:_SHORT], url))
         or _sentence(said)[0] == reason
     )
@@ -148,10 +146,10 @@ def _cookie_wall(tree: LexborHTMLParser, text: str, url: str) -> RowFailure | No
 
 
 def _asks_for_cookies(tree: LexborHTMLParser, text: str) -> bool:
-    if not _regex(wording.COOKIE_NOTICE).search(fold(text[:_BARE])):
+    if not regex(wording.COOKIE_NOTICE).search(fold(text[:_BARE])):
         return False
     buttons = markup.labels(tree, "button, input[type='submit'], [role='button']", 100)
-    return any(_regex(wording.ACCEPT_BUTTON).search(fold(label[:_HEADLINE])) for label in buttons)
+    return any(regex(wording.ACCEPT_BUTTON).search(fold(label[:_HEADLINE])) for label in buttons)
 
 
 def _hollow(tree: LexborHTMLParser, text: str) -> RowFailure | None:
@@ -172,7 +170,7 @@ def _hollow(tree: LexborHTMLParser, text: str) -> RowFailure | None:
 
 def _awaits_scripts(tree: LexborHTMLParser, text: str) -> bool:
     lines = [fold(line) for line in text.splitlines()]
-    rest = [line for line in lines if not _regex(wording.WAITING).search(line)]
+    rest = [line for line in lines if not regex(wording.WAITING).search(line)]
     if len(rest) < len(lines) and sum(map(len, rest)) <= _HEADLINE:
         return True
     if len(text) <= _BARE and markup.has_empty_mount(tree):
@@ -194,7 +192,7 @@ def _headline(candidates: list[str]) -> tuple[str, str]:
         folded = fold(candidate)
         core = " ".join(wording.FILLER.sub("", folded).split())
         for reason, source in wording.HEADLINES.items():
-            if _regex(source).fullmatch(core):
+            if regex(source).fullmatch(core):
                 return reason, candidate
         if wording.NUMBERED_404.match(candidate.strip()):
             return "soft_404", candidate
@@ -208,18 +206,22 @@ def _sentence(text: str) -> tuple[str, str]:
     for sentence in _SENTENCE_BREAK.split(_QUOTED.sub(" ", text)):
         folded = fold(sentence)
         for reason, source in wording.SENTENCES.items():
-            found = _regex(source).search(folded)
-            if found and not _regex(wording.HEDGES).search(folded, 0, found.start()):
+            found = regex(source).search(folded)
+            if found and not regex(wording.HEDGES).search(folded, 0, found.start()):
                 return reason, sentence
     return "", ""
 
 
-def _is_subject(reason: str, headline: str, url: str, prose: int) -> bool:
+def _is_subject(tree: LexborHTMLParser, text: str, reason: str, headline: str, url: str) -> bool:
     """Whether the address asks for this very page, as /login and /status/404 do."""
     words, in_url = set(fold(headline).split()), set(redirects.url_words(url))
     if "404" in words:
-        return "404" in in_url and prose > _BARE
-    return words <= in_url or reason == redirects.gate_named(url)
+        return "404" in in_url and _prose_size(text) > _BARE
+    is_named = words <= in_url or reason == redirects.gate_named(url)
+    if is_named and reason == "blocked":  # a bot check can stand at any address, even this one
+        checks = markup.has_captcha(tree) or _sentence(text[:_OPENING])[0] == reason
+        return _prose_size(text) > 0 and not checks
+    return is_named
 
 
 def _prose_size(text: str) -> int:
@@ -228,10 +230,5 @@ def _prose_size(text: str) -> int:
 
 
 def _failure(reason: str, words: str) -> RowFailure:
-    quote = " ".join("".join(c if c.isprintable() else " " for c in words).split())
-    return RowFailure(reason, f'The site served {wording.DESCRIPTIONS[reason]}: "{quote[:120]}"')
-
-
-@cache
-def _regex(source: str) -> re.Pattern[str]:
-    return re.compile(wording.pattern(source))
+    quote = wording.quoted(words)
+    return RowFailure(reason, f'The site served {wording.DESCRIPTIONS[reason]}: "{quote}"')

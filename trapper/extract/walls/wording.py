@@ -7,6 +7,7 @@ space for each run of other punctuation.
 # ruff: noqa: E501
 import re
 import unicodedata
+from functools import cache
 
 DESCRIPTIONS = {
     "blocked": "a bot check or a refusal",
@@ -210,6 +211,17 @@ WAITING = """
     |^((page is |app is |content is )?loading( \\w+){0,2}( please wait)?|please wait|redirecting( \\w+){0,3}
     |wird geladen|ladt|laden|chargement( en cours)?|cargando|carregando|caricamento|загрузка|加载中|読み込み中)$
 """
+# Whole answers, without the filler, of health checks, proxies and servers that are starting.
+STAND_INS = """
+    (200 |status )?(ok|okay)|success(ful)?|done|ready|alive|healthy|pong|true|false|null|none|nil
+    |undefined|nan|object object|array|empty|n a|[01]|200|[45]\\d\\d|it works|hello( world)?|test
+    |no (data|content|response)|fail(ed|ure)?|unknown|(invalid|bad) request|timeout|(request )?timed out
+    |((service|server|backend|database) )?(currently |temporarily )?(unavailable|not available|(too )?busy|overloaded)
+    |(try again|retry|check back|come back)( later| soon| shortly| in a (few )?\\w+)?|wait|one moment
+    |starting( up)?|initiali[sz]ing|warming up|processing|no healthy upstream|no available server
+    |upstream (connect|request timeout).*|reset reason|connection (failure|termination|refused|reset)
+    |default backend 404|backend fetch failed|no input file specified
+"""
 
 _DROPPED = re.compile(r"['’ʼ\u0300-\u036f\u0653-\u0655]")
 _NOT_WORD = re.compile(r"[\W_]+")
@@ -220,6 +232,16 @@ _VOWEL_SIGNS = re.compile(r"[\u0900-\u0903\u093a-\u094f\u0e31\u0e34-\u0e3a\u0e47
 def fold(text: str) -> str:
     bare = _DROPPED.sub("", unicodedata.normalize("NFKD", text.lower()))
     return _NOT_WORD.sub(" ", unicodedata.normalize("NFC", _VOWEL_SIGNS.sub("", bare))).strip()
+
+
+def quoted(words: str) -> str:
+    """A site's words, fit for a message."""
+    return " ".join("".join(c if c.isprintable() else " " for c in words).split())[:120]
+
+
+@cache
+def regex(source: str) -> re.Pattern[str]:
+    return re.compile(pattern(source))
 
 
 def pattern(source: str) -> str:
