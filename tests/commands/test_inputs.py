@@ -7,6 +7,7 @@ import pytest
 from tests.support.command import Runner
 from tests.support.stores import save
 from trapper import Archive, UsageError
+from trapper.options.pages import MetaOptions
 
 RULES = "https://example.org/rules"
 
@@ -44,3 +45,10 @@ def test_the_exact_spelling_wins(store):
     for url in (RULES, f"{RULES}/"):
         save(store, url, url)
     assert [Archive().text(url) for url in (RULES, f"{RULES}/")] == [RULES, f"{RULES}/"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_json_files_of_options_are_read_like_any_input(tmp_path, encoding):
+    keys = tmp_path / "keys.json"
+    keys.write_text('{"catégorie": {"name": ["thème"]}}', encoding)
+    assert MetaOptions.parse({"meta_keys": keys}).meta_keys == {"catégorie": {"name": ["thème"]}}

@@ -25,6 +25,20 @@ def test_input_order_and_no_duplicates(save, suffix):
     ]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "row;input;result\n2;a.org/x,y;é\n",
+        "row\tinput\tresult\n2\ta.org/x,y\té\n",
+        ' Row , input , result\n2.0,"a.org/x,y",é\n',
+        'Part 2\n\nrow,input,result\n2,"a.org/x,y",é\n',
+    ],
+)
+def test_a_shard_that_has_been_through_a_spreadsheet(save, content):
+    assert merge_outputs([shard("a.csv", 1), save("b.csv", content, "utf-16")], "all.json") == 2
+    assert json.loads(Path("all.json").read_bytes())[1] == {"input": "a.org/x,y", "result": "é"}
+
+
 def test_json_types_survive(save):
     merge_outputs([save("a.jsonl", '{"row": 1, "hops": ["x"], "n": null}\n')], "all.jsonl")
     assert Path("all.jsonl").read_text() == '{"hops": ["x"], "n": null}\n'

@@ -95,7 +95,8 @@ class JobOptions(Options):
         files = {k: v for k, v in files.items() if v not in ("", os.devnull, *STANDARD_OUTPUT)}
         for (one, file), (other, its_file) in combinations(files.items(), 2):
             if is_same_file(Path(os.path.realpath(file)), its_file):
-                raise UsageError(f"{one} and {other} need different files: both would use {file}")
+                both = f"{one} and {other}"
+                raise UsageError(f"{both} need different files: one would overwrite {file}")
         if Path(self.output).suffix:
             partial = partial_name(self.output)
             for name in (*getattr(self, "input", ()), *files.values()):

@@ -131,11 +131,14 @@ def json_object(value: object) -> Mapping[str, Any]:
     """A mapping, or the path of a JSON file that holds one."""
     if isinstance(value, Mapping):
         return value
+    from trapper.tables.text import InputFile
+
+    source = path(value)
     try:
-        with open(path(value), "rb") as file:
+        with InputFile(source).open() as file:
             loaded = json.load(file)
-    except OSError as error:
-        raise ValueError(f"cannot read {value}: {error.strerror}") from None
+    except UsageError as error:
+        raise ValueError(str(error)) from None
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{value} is not valid JSON: {error}") from None
     if not isinstance(loaded, dict):

@@ -2,22 +2,25 @@
 
 import json
 import os
+import re
 import sqlite3
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
 from trapper.errors import TrapperError, UsageError
-from trapper.tables.delimited import csv_records
+from trapper.tables.delimited import csv_records, find_separator, first_lines
+from trapper.tables.layout import MAX_TITLE_RECORDS
 from trapper.tables.objects import json_rows
-from trapper.tables.rows import Record
+from trapper.tables.rows import Record, plain_name
 from trapper.tables.text import JSON_LINES_SUFFIXES, InputFile
 from trapper.tables.writer import check_output, open_writer
 
 ROW = "row"
+ROW_NUMBER = re.compile(r"\s*(\d{1,15})(?:[.,]0+)?\s*")  # a spreadsheet may write 9.0
 NO_LIMIT = sys.maxsize - 2  # a row that trapper wrote is never too long to join
 
 ShardRow = tuple[int, dict[str, Any]]
@@ -62,9 +65,10 @@ def load(db: sqlite3.Connection, names: Sequence[str]) -> list[str]:
             columns = columns or dict.fromkeys(cells)
             if not line:
                 continue
-            if not (number.isdecimal() and len(number) < 16 and int(number)):
+            match = ROW_NUMBER.fullmatch(number)
+            if not (match and (place := int(match[1]))):
                 raise UsageError(f"{name}, line {line}: {number[:40]!r} is not a row number")
-            db.execute("INSERT INTO rows VALUES (?, ?, ?)", (int(number), shard, json.dumps(cells)))
+            db.execute("INSERT INTO rows VALUES (?, ?, ?)", (place, shard, json.dumps(cells)))
     return list(columns)
 
 
@@ -79,15 +83,22 @@ def shard_rows(file: InputFile) -> Iterator[ShardRow]:
         for records in whole_sheets(file):
             yield from under_header(records, file.name)
     else:
-        separator = "\t" if file.suffix == ".tsv" else ","
+        separator = find_separator(first_lines(file), ROW)
         yield from under_header(csv_records(file.lines(NO_LIMIT), separator, file.name), file.name)
 
 
-def under_header(records: Iterable[Record], file: str) -> Iterator[ShardRow]:
-    header: list[str] = []
-    for line, cells in records:
-        if not header:
-            header, line = cells, 0
+def under_header(records: Iterator[Record], file: str) -> Iterator[ShardRow]:
+    """A shard may have been through a spreadsheet, and gained a title or capitals."""
+    head = list(islice(records, MAX_TITLE_RECORDS))
+    if not head:
+        return
+    named = (n for n, (_, cells) in enumerate(head) if ROW in map(plain_name, cells))
+    start = next(named, 0)
+    header = [name.strip() for name in head[start][1]]
+    if ROW not in header:
+        header = [ROW if plain_name(name) == ROW else name for name in header]
+    yield 0, dict.fromkeys(header, "")
+    for line, cells in chain(head[start + 1 :], records):
         if len(cells) != len(header):
             cause = f"{len(cells)} cells, where the header has {len(header)}: was it cut off?"
             raise UsageError(f"{file}, line {line}: {cause}")
