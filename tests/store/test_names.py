@@ -30,6 +30,8 @@ def test_source_key(url):
 def test_credentials_go_and_the_rest_stays():
     assert without_credentials("https://a:b@Example.org:443/@c#d") == "https://Example.org:443/@c#d"
     assert without_credentials("https://example.org?to=a@b") == "https://example.org?to=a@b"
+    assert without_credentials("a:b@example.org/x") == "example.org/x"
+    assert without_credentials("http://a.org/?q=http://a:b@c.org") == "http://a.org/?q=http://c.org"
 
 
 def test_format_1_never_moves_a_source_or_a_host():

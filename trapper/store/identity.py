@@ -4,6 +4,8 @@ import re
 from hashlib import sha256
 from math import gcd
 
+from trapper.urls import without_passwords
+
 Shard = tuple[int, int]  # which one, from 1, and of how many
 
 _URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*://)([^/?#]*)([^#]*)(.*)", re.DOTALL)
@@ -11,6 +13,7 @@ _DEFAULT_PORTS = {"http://": "80", "https://": "443"}
 
 
 def without_credentials(url: str) -> str:
+    url = without_passwords(url)
     if "@" not in url or not (match := _URL.match(url)):
         return url
     scheme, authority, path, fragment = match.groups()
