@@ -13,5 +13,9 @@ class Scope:
     selector: str = ""
 
     @property
+    def has_phrases(self) -> bool:
+        return bool((self.opening + self.middle + self.closing).strip())
+
+    @property
     def automatic(self) -> bool:
         return not (self.opening or self.middle or self.closing or self.selector)

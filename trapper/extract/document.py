@@ -11,9 +11,8 @@ from trapper.extract.body import Body, PdfChoices
 from trapper.extract.description import prose_of
 from trapper.extract.fingerprint import text_fingerprint
 from trapper.extract.kinds import identify
-from trapper.extract.markup_hash import markup_hash
 from trapper.extract.metadata.reader import read_metadata
-from trapper.extract.passage import read_passage
+from trapper.extract.passage import Passage
 from trapper.extract.reading import Reading
 from trapper.extract.tree import decode, parse
 from trapper.scope import Scope
@@ -29,7 +28,7 @@ def read_document(
 ) -> Reading:
     """Raise RowFailure for a wall, unless its detail is `accepted`; None accepts every wall.
 
-    A web page is read no further once its markup or its fingerprint proves to be the `known` one.
+    A web page is read no further once its outline or its fingerprint proves to be the `known` one.
     """
 
     def refuse(wall: RowFailure | None) -> None:
@@ -62,21 +61,21 @@ def _read_page(
     body: Body, scope: Scope, known: Reading | None, refuse: Callable[[RowFailure | None], None]
 ) -> Reading:
     tree = parse(body.data, body.content_type)
-    markup = markup_hash(tree, body.final_url)
-    if known and known.markup_hash == markup and not scope.selector:  # which may select a script
-        return known
     try:
-        passage = read_passage(tree, body.final_url, scope)
+        passage = Passage(tree, body.final_url, scope)
+        if known and known.outline_hash == passage.outline_hash:
+            return known
+        fingerprint = passage.fingerprint
     except RowFailure as failure:
         if failure.reason.endswith("_not_found"):  # a wall says more than "phrase not found"
             refuse(_judge_whole_page(tree, body))
         raise
-    reading = Reading("html", "html", passage.fingerprint, passage.page_hash, markup)
+    reading = Reading("html", "html", fingerprint, passage.page_hash, passage.outline_hash)
     if known and known.fingerprint == reading.fingerprint:
         return reading
     if scope.automatic:
         refuse(walls.judge_page(tree, passage.text, body.url, body.final_url))
-    elif not (scope.opening or scope.middle or scope.closing):  # a wall has a <main> too
+    elif not scope.has_phrases:  # a wall has a <main> too
         refuse(_judge_whole_page(tree, body))
         if not (passage.text or passage.images or passage.media):
             raise RowFailure("selector_empty", f'what "{scope.selector}" matches is empty')
@@ -92,5 +91,5 @@ def _read_page(
 
 
 def _judge_whole_page(tree: LexborHTMLParser, body: Body) -> RowFailure | None:
-    text = read_passage(tree, body.final_url, Scope()).text
+    text = Passage(tree, body.final_url, Scope()).text
     return walls.judge_page(tree, text, body.url, body.final_url)

@@ -1,16 +1,18 @@
 """The part of a page that is tracked: its text, snippet, addresses and fingerprint."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
+from hashlib import sha256
 from itertools import groupby
 
+from msgspec import msgpack
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from trapper.errors import RowFailure
-from trapper.extract.content.addresses import IMAGES, Addresses
+from trapper.extract.content.addresses import IMAGES, Addresses, written_addresses
 from trapper.extract.content.banners import consent_banners
 from trapper.extract.content.blocks import Block, Choice, Outline, outline
-from trapper.extract.content.markup import sanitised_html
+from trapper.extract.content.markup import safe_html
 from trapper.extract.content.phrases import between_phrases
 from trapper.extract.content.stamps import steady_text
 from trapper.extract.content.text import clean_text, printable
@@ -26,26 +28,30 @@ from trapper.scope import Scope
 
 
 class Passage:
-    """Each part is worked out when it is first asked for.
-
-    `text` comes from `text_blocks`, and all else from `blocks`. They differ only where trapper
-    chose the passage: it then also watches the captions, bylines and notes around the main text.
+    """What `scope` asks for. Each part is worked out when it is first asked for, which raises
+    RowFailure if a phrase is lost. The tree is left as it was.
     """
 
-    def __init__(
-        self,
-        page: Outline,
-        blocks: list[Block],
-        text_blocks: list[Block],
-        addresses: Addresses,
-        *,
-        automatic: bool,
-    ) -> None:
-        self._page = page
-        self._blocks = blocks
-        self._text_blocks = text_blocks
-        self._addresses = addresses
-        self._automatic = automatic
+    def __init__(self, tree: LexborHTMLParser, url: str | None, scope: Scope) -> None:
+        self._tree, self._url, self._scope = tree, url or "", scope
+        self._addresses = Addresses(tree, url)
+        if selector := scope.selector.strip():
+            self._page = outline(_selected(tree, selector))
+        else:
+            self._page = page_outline(tree, scope.automatic)
+
+    @cached_property
+    def outline_hash(self) -> str:
+        """Of every word, link and picture that there is to choose from, without choosing."""
+        parts: list[object] = [self._url, self._addresses.base, self._text_hash]
+        for block in self._page.blocks:
+            parts.append(len(block.text))
+            for run in block.runs:
+                if run.href:
+                    parts.append(run.href)
+                if run.node is not None:
+                    parts.append(written_addresses(run.node))
+        return sha256(msgpack.encode(parts)).hexdigest()
 
     @cached_property
     def text(self) -> str:
@@ -63,7 +69,7 @@ class Passage:
 
     @cached_property
     def snippet(self) -> str:
-        return as_document(sanitised_html(self._page.boxes, self._blocks, self._addresses))
+        return as_document(safe_html(self._page.boxes, self._blocks, self._addresses))
 
     @cached_property
     def links(self) -> list[str]:
@@ -91,9 +97,34 @@ class Passage:
     @cached_property
     def page_hash(self) -> str:
         """Shows an edit outside the passage, when it was not the user who left that part out."""
-        if not self._automatic:
-            return ""
+        return self._text_hash if self._scope.automatic else ""
+
+    @cached_property
+    def _text_hash(self) -> str:
         return digest(" ".join([block.text for block in self._page.blocks if block.text]))
+
+    @cached_property
+    def _content(self) -> Choice:
+        page = self._page
+        if self._scope.selector.strip() or not page.blocks:
+            everything = list(range(len(page.blocks)))
+            return Choice(everything, everything)
+        from trapper.extract.content.choice import main_content  # loads NumPy
+
+        return main_content(page, page_title(self._tree), self._url)
+
+    @cached_property
+    def _blocks(self) -> list[Block]:
+        """With the captions, bylines and notes around the text, where trapper chose it."""
+        if self._scope.has_phrases:
+            return between_phrases(self._page, self._scope, lambda: self._content.text)
+        return [self._page.blocks[index] for index in self._content.watched]
+
+    @cached_property
+    def _text_blocks(self) -> list[Block]:
+        if self._scope.has_phrases:
+            return self._blocks
+        return [self._page.blocks[index] for index in self._content.text]
 
     @cached_property
     def _steady_texts(self) -> list[str]:
@@ -116,7 +147,9 @@ class Passage:
         urls: list[str] = []
         for block in self._blocks:
             for run in block.runs:
-                if run.href and (url := self._addresses.link(run.href)) and urls[-1:] != [url]:
+                if not run.href or run.text.isspace():  # indenting an empty link is no edit
+                    continue
+                if (url := self._addresses.link(run.href)) and urls[-1:] != [url]:
                     urls.append(url)
         return urls
 
@@ -128,25 +161,10 @@ def _words_that_count(block: Block, text: str) -> str:
 
 
 def read_passage(tree: LexborHTMLParser, url: str | None, scope: Scope) -> Passage:
-    """Find what `scope` asks for. The tree is left as it was."""
-    selector = scope.selector.strip()
-    page = outline(_selected(tree, selector)) if selector else page_outline(tree, scope.automatic)
-
-    @cache
-    def content() -> Choice:
-        if selector or not page.blocks:
-            everything = list(range(len(page.blocks)))
-            return Choice(everything, everything)
-        from trapper.extract.content.choice import main_content  # loads NumPy
-
-        return main_content(page, page_title(tree), url or "")
-
-    if (scope.opening + scope.middle + scope.closing).strip():
-        blocks = text_blocks = between_phrases(page, scope, lambda: content().text)
-    else:
-        blocks = [page.blocks[index] for index in content().watched]
-        text_blocks = [page.blocks[index] for index in content().text]
-    return Passage(page, blocks, text_blocks, Addresses(tree, url), automatic=scope.automatic)
+    """A passage that is known to be on the page."""
+    passage = Passage(tree, url, scope)
+    _ = passage.text
+    return passage
 
 
 def page_outline(tree: LexborHTMLParser, without_banners: bool = True) -> Outline:

@@ -36,11 +36,11 @@ class ChangesPipeline(Stage[TrackingSpider[Any], SourceItem]):
         if reading is None:  # the same bytes, or a 304
             assert last
             check.raw_hash, check.page_hash = last.raw_hash, last.page_hash
-            check.markup_hash = last.markup_hash
+            check.outline_hash = last.outline_hash
             if state.kind == "pdf":  # why it has no text
                 check.reason, check.detail = last.reason, last.detail
             return
-        check.page_hash, check.markup_hash = reading.page_hash, reading.markup_hash
+        check.page_hash, check.outline_hash = reading.page_hash, reading.outline_hash
         check.reason, check.detail = reading.no_text, reading.no_text_detail
         if reading.no_text not in ("", "password"):
             check.basis = ""  # read it again next time: there may be OCR then

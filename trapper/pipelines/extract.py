@@ -24,7 +24,7 @@ class ExtractPipeline(Stage[TrackingSpider[Any], SourceItem]):
         comparable = is_comparable(item.source, item.state)
         known = Reading("html", "html", item.state.content_hash) if comparable else None
         if known and last:
-            known.page_hash, known.markup_hash = last.page_hash, last.markup_hash
+            known.page_hash, known.outline_hash = last.page_hash, last.outline_hash
         if (
             item.render == "always"
             and identify(reply.body, reply.content_type, reply.url)[0] == "html"

@@ -232,9 +232,8 @@ def test_a_consent_banner_is_unread_unless_phrases_ask_for_it():
     assert read(page(bottom=banner), opening="We use", closing="cookies").text == "We use cookies"
 
 
-def test_a_huge_table_keeps_every_row_in_its_snippet(monkeypatch):
-    monkeypatch.setattr("trapper.extract.content.markup._PART_LENGTH", 100)
+def test_a_table_keeps_every_row_in_its_snippet():
     rows = "".join(f"<tr><td>Well {number}<td>{number}" for number in range(50))
     snippet = read(page(f"<table>{rows}</table>")).snippet
-    assert snippet.count("<table") == snippet.count("</table>") > 1
+    assert snippet.count("<table") == snippet.count("</table>") == 1
     assert all(f"<tr><td>Well {n}</td><td>{n}</td></tr>" in snippet for n in range(50))

@@ -35,12 +35,12 @@ class Addresses:
     """Each method gives "" or nothing for an address that is broken, unsafe or leads nowhere."""
 
     def __init__(self, tree: LexborHTMLParser, url: str | None) -> None:
-        self._page = self._base = (url or "").partition("#")[0]
+        self._page = self.base = (url or "").partition("#")[0]
         self._links: dict[str, str] = {}
         self._pictures: dict[int, str] = {}
         if bases := [base for base in tree.tags("base") if "href" in base.attrs]:
             named = self._absolute(bases[0].attrs["href"], _WEB)
-            self._base = named if 0 < len(named) <= _BASE_LENGTH else self._page
+            self.base = named if 0 < len(named) <= _BASE_LENGTH else self._page
         origin = _ORIGIN.match(self._page)
         self._origin = f"{origin[0]}/" if origin else ""
 
@@ -85,10 +85,7 @@ class Addresses:
         if _has_no_size(attributes) and "data-src" not in attributes:
             return ""
         url = self._largest(attributes) or self._first(attributes, _LAZY_SOURCES)
-        parent = node.parent
-        if not url and parent is not None and parent.tag == "picture":
-            # Only the first: every <img> of one <picture> would otherwise read all its siblings.
-            source = next(parent.iter())
+        if not url and (source := _first_source(node)) is not None:
             url = self._largest(source.attributes)
         return url
 
@@ -118,11 +115,25 @@ class Addresses:
         if url.startswith(("https://", "http://")):
             return url
         try:
-            url = urljoin(self._base, url)
+            url = urljoin(self.base, url)
         except ValueError:
             return ""
         scheme = _SCHEME.match(url)
         return url if scheme is None or scheme[1].lower() in schemes else ""
+
+
+def written_addresses(node: LexborNode) -> object:
+    """All the markup that the address of a picture or a player may be read from."""
+    if node.tag not in IMAGES:
+        return node.html
+    source = _first_source(node)
+    return node.attributes, None if source is None else source.attributes
+
+
+def _first_source(image: LexborNode) -> LexborNode | None:
+    """Only the first: every <img> of one <picture> would otherwise read all its siblings."""
+    parent = image.parent
+    return next(parent.iter()) if parent is not None and parent.tag == "picture" else None
 
 
 def _has_no_size(attributes: Attributes) -> bool:

@@ -1,9 +1,9 @@
 """A page as a flat list of blocks (paragraphs, items, rows), and the boxes that hold them."""
 
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 
+from msgspec import Struct
 from selectolax.lexbor import LexborNode
 
 from trapper.extract.content.cloaks import PLACEHOLDER, uncloak
@@ -57,8 +57,8 @@ _CELL_LENGTH = 1_000
 Attributes = dict[str, str | None]
 
 
-@dataclass(slots=True)
-class Run:
+# A page makes a thousand of these, and a Struct costs a fifth of what a dataclass does.
+class Run(Struct, gc=False):
     """Text in one style; or, with `node`, an image or a player; or the start of a table cell."""
 
     text: str
@@ -68,12 +68,12 @@ class Run:
     cell: tuple[str, str, str] | None = None  # its tag, colspan and rowspan
 
 
-@dataclass(slots=True)
-class Box:
+class Box(Struct, gc=False):
     """An element that holds the blocks from `start` up to `end`."""
 
     tag: str
-    attributes: Attributes
+    classes: str | None
+    attributes: Attributes | None  # the others, if it has any
     parent: int
     start: int
     preformatted: bool = False
@@ -82,24 +82,21 @@ class Box:
     has_field: bool = False  # for the reader to fill in
 
 
-@dataclass(slots=True)
-class Block:
+class Block(Struct, gc=False):
     runs: list[Run]
     text: str  # on one line, and empty when there are only pictures
     box: int
     is_row: bool = False
 
 
-@dataclass(slots=True)
-class Outline:
+class Outline(Struct, gc=False):
     """Both lists are in page order. Box 0 holds everything, and is its own parent."""
 
     boxes: list[Box]
     blocks: list[Block]
 
 
-@dataclass(slots=True)
-class Choice:
+class Choice(Struct, gc=False):
     """Numbers of blocks, in page order."""
 
     text: list[int]  # the main text
@@ -137,11 +134,12 @@ def outline(roots: Iterable[LexborNode], skipped: Container[int] = ()) -> Outlin
 class _Reader:
     def __init__(self, skipped: Container[int]) -> None:
         self.skipped = skipped
-        self.box = Box("", {}, 0, 0)  # the innermost open box
+        self.box = Box("", None, None, 0, 0)  # the innermost open box
         self.current = 0  # and its number
         self.boxes = [self.box]
         self.blocks: list[Block] = []
         self.runs: list[Run] = []
+        self.classes: dict[str | None, str | None] = {}  # most boxes share another's
         self.cells: dict[int, list[Box]] = {}  # of each open row
 
     def read(self, root: LexborNode) -> None:
@@ -212,6 +210,8 @@ class _Reader:
 
     def _end_block(self) -> None:
         runs = self.runs
+        while runs and runs[-1].text.isspace():
+            runs.pop()
         text = one_line(runs)
         if text or any(run.node is not None for run in runs):
             self.blocks.append(Block(runs.copy(), text, self.current))
@@ -222,7 +222,10 @@ class _Reader:
             self._end_block()
         parent, attributes = self.box, node.attributes
         preformatted = tag == "pre" or parent.preformatted
-        box = self.box = Box(tag, attributes, self.current, len(self.blocks), preformatted)
+        classes = attributes.pop("class", None)
+        classes = self.classes.setdefault(classes, classes)
+        box = Box(tag, classes, attributes or None, self.current, len(self.blocks), preformatted)
+        self.box = box
         if tag == "li" and parent.tag == "ol":
             box.number = parent.number = _number(attributes.get("value"), parent.number + 1)
         elif tag == "ol":
@@ -263,7 +266,7 @@ class _Reader:
                 return
         runs: list[Run] = []
         for cell in cells:
-            columns, rows = cell.attributes.get("colspan"), cell.attributes.get("rowspan")
+            columns, rows = map((cell.attributes or {}).get, ("colspan", "rowspan"))
             runs.append(_cell_start(" | " if runs else "", cell.tag, columns or "", rows or ""))
             for index in range(cell.start, cell.end):
                 if index > cell.start:

@@ -77,9 +77,7 @@ def _hand_down(combine: np.ufunc, values: Array, parents: Array) -> Array:
 def _read_names(boxes: list[Box]) -> Array:
     """Rows of what each box's tag and classes tell. Most boxes repeat another's names."""
     names: dict[tuple[str, str | None], int] = {}
-    numbers = [
-        names.setdefault((box.tag, box.attributes.get("class")), len(names)) for box in boxes
-    ]
+    numbers = [names.setdefault((box.tag, box.classes), len(names)) for box in boxes]
     told: list[int] = []
     for tag, classes in names:
         told += class_hints(tag, classes or "")
@@ -249,7 +247,7 @@ class Layout:
         by_id = np.zeros(len(own), np.int64)
         for index, box in enumerate(page.boxes):
             attributes = box.attributes
-            if _NAMED_BY.isdisjoint(attributes):
+            if attributes is None or _NAMED_BY.isdisjoint(attributes):
                 continue
             if found := attribute_hints(attributes):
                 own[index] |= found

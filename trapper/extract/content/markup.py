@@ -1,9 +1,8 @@
-"""Blocks as sanitised HTML."""
+"""Blocks as HTML. Nothing of the page's markup is copied: only these tags, around escaped text."""
 
-from collections.abc import Iterator
 from html import escape
 
-import nh3
+from selectolax.lexbor import LexborNode
 
 from trapper.extract.content.addresses import IMAGES, LINK_SCHEMES, Addresses
 from trapper.extract.content.blocks import (
@@ -15,92 +14,89 @@ from trapper.extract.content.blocks import (
     Run,
     boxes_around,
 )
-from trapper.extract.snippet import ATTRIBUTES
 
 _TEXT_BOXES = HEADINGS | CELLS | {"p", "li", "pre", "dt", "dd", "caption", "figcaption"}
 _SHAPES = _TEXT_BOXES | {"ul", "ol", "dl", "table", "tr", "blockquote", "figure"}
 _MAX_NESTING = 32
 _LONG_LINK = 500
-# The sanitiser builds a tree many times the size of its input, so a huge passage goes in parts.
-_PART_LENGTH = 1_000_000
 
-_CLEANER = nh3.Cleaner(
-    attributes=ATTRIBUTES,
-    url_schemes=set(LINK_SCHEMES),
-    url_relative="deny",
-)
+Shape = tuple[int, str, str]  # a box's number, start tag and end tag
 
 
-def sanitised_html(boxes: list[Box], blocks: list[Block], addresses: Addresses) -> str:
-    return "".join(map(_CLEANER.clean, _parts(boxes, blocks, addresses)))
-
-
-def _parts(boxes: list[Box], blocks: list[Block], addresses: Addresses) -> Iterator[str]:
+def safe_html(boxes: list[Box], blocks: list[Block], addresses: Addresses) -> str:
     paths = _shape_paths(boxes, blocks)
     pieces: list[str] = []
-    length = 0
-    opened: tuple[int, ...] = ()
+    opened: tuple[Shape, ...] = ()
     long_links: set[str] = set()
-    previous = None
     for block in blocks:
         inline = _inline(block.runs, addresses, long_links)
         if not inline or inline.isspace():
             continue
-        if length > _PART_LENGTH:
-            yield "".join(pieces)
-            pieces, length, opened, previous = [], 0, (), None
-        length += len(inline)
         path = paths[block.box]
-        if path != opened:
+        goes_on = path == opened
+        if not goes_on:
             while opened and opened != path[: len(opened)]:
-                pieces.append(f"</{boxes[opened[-1]].tag}>\n")
+                pieces.append(opened[-1][2])
                 opened = opened[:-1]
-            for index in path[len(opened) :]:
-                pieces.append(_start_tag(boxes, boxes[index]))
+            for _, start_tag, _ in path[len(opened) :]:
+                pieces.append(start_tag)
             opened = path
         if block.is_row:
             pieces.append(inline)
-        elif path and boxes[path[-1]].tag in _TEXT_BOXES:
-            if path == previous:
+        elif path and boxes[path[-1][0]].tag in _TEXT_BOXES:
+            if goes_on:
                 pieces.append("\n" if boxes[block.box].preformatted else "<br>")
             pieces.append(inline)
         else:
             pieces.append(f'<p dir="auto">{inline}</p>\n')
-        previous = path
-    yield "".join(pieces)
+    pieces += [end_tag for _, _, end_tag in reversed(opened)]
+    return "".join(pieces).replace(LINE_BREAK, "<br>")
 
 
-def _shape_paths(boxes: list[Box], blocks: list[Block]) -> dict[int, tuple[int, ...]]:
+def _shape_paths(boxes: list[Box], blocks: list[Block]) -> dict[int, tuple[Shape, ...]]:
     """For each box, the lists, tables, quotations and the like that it is in."""
-    paths: dict[int, tuple[int, ...]] = {0: ()}
+    paths: dict[int, tuple[Shape, ...]] = {0: ()}
     for index in boxes_around(boxes, blocks):
         box = boxes[index]
         path = paths[box.parent]
-        paths[index] = (*path, index) if box.tag in _SHAPES and len(path) < _MAX_NESTING else path
+        if box.tag in _SHAPES and len(path) < _MAX_NESTING:
+            path += (_shape(index, box, boxes[box.parent].tag),)
+        paths[index] = path
     return paths
 
 
-def _start_tag(boxes: list[Box], box: Box) -> str:
-    parent = boxes[box.parent]
-    if box.tag == "li" and parent.tag == "ol":
-        return f'<li value="{box.number}">'
-    if box.tag == "tr" and parent.tag != "table":  # a selector picked the row alone
-        return "<table><tr>"
-    return f"<{box.tag}>" if box.tag in ("li", "tr", "pre") else f'<{box.tag} dir="auto">'
+def _shape(index: int, box: Box, parent: str) -> Shape:
+    tag = box.tag
+    if tag == "li" and parent == "ol":
+        return index, f'<li value="{box.number}">', "</li>\n"
+    if tag == "tr" and parent != "table":  # a selector picked the row alone
+        return index, "<table><tr>", "</tr></table>\n"
+    start_tag = f"<{tag}>" if tag in ("li", "tr", "pre") else f'<{tag} dir="auto">'
+    return index, start_tag, f"</{tag}>\n"
 
 
 def _inline(runs: list[Run], addresses: Addresses, long_links: set[str]) -> str:
     pieces: list[str] = []
     href, start = None, 0  # of the link that is open
+    cell_end = ""
     for run in runs:
         if run.href != href:
             if href:
                 pieces[start:] = [_link(href, "".join(pieces[start:]), addresses, long_links)]
             href, start = run.href, len(pieces)
-        pieces.append(_run(run, addresses))
+        if run.cell:
+            pieces.append(cell_end + _cell_start(*run.cell))
+            cell_end = f"</{run.cell[0]}>"
+        elif run.node is not None:
+            pieces.append(_embed(run.node, addresses))
+        else:
+            html = escape(run.text, False)
+            for mark in run.marks:
+                html = f"<{mark}>{html}</{mark}>"
+            pieces.append(html)
     if href:
         pieces[start:] = [_link(href, "".join(pieces[start:]), addresses, long_links)]
-    return "".join(pieces)
+    return "".join(pieces) + cell_end
 
 
 def _link(href: str, inner: str, addresses: Addresses, long_links: set[str]) -> str:
@@ -109,21 +105,25 @@ def _link(href: str, inner: str, addresses: Addresses, long_links: set[str]) -> 
         return inner
     if len(url) > _LONG_LINK:
         long_links.add(url)
-    return f'<a href="{escape(url)}">{inner}</a>'
+    return _anchor(url, inner)
 
 
-def _run(run: Run, addresses: Addresses) -> str:
-    if run.cell:
-        tag, columns, rows = run.cell
-        if not (columns or rows):
-            return f"<{tag}>"
-        return f'<{tag} colspan="{escape(columns) or 1}" rowspan="{escape(rows) or 1}">'
-    if (node := run.node) is None:
-        html = escape(run.text, quote=False).replace(LINE_BREAK, "<br>")
-        for mark in run.marks:
-            html = f"<{mark}>{html}</{mark}>"
-        return html
+def _anchor(url: str, inner: str) -> str:
+    """An address that is still relative would point into the reader's own disk."""
+    scheme, colon, _ = url.partition(":")
+    if not colon or scheme.lower() not in LINK_SCHEMES:
+        return inner
+    return f'<a href="{escape(url)}" rel="noopener noreferrer">{inner}</a>'
+
+
+def _cell_start(tag: str, columns: str, rows: str) -> str:
+    if not (columns or rows):
+        return f"<{tag}>"
+    return f'<{tag} colspan="{escape(columns) or 1}" rowspan="{escape(rows) or 1}">'
+
+
+def _embed(node: LexborNode, addresses: Addresses) -> str:
     if node.tag in IMAGES:
-        url, alt = addresses.image(node), node.attrs.get("alt") or ""
+        url, alt = addresses.image(node), node.attributes.get("alt") or ""
         return url and f'<img data-url="{escape(url)}" alt="{escape(alt)}">'
-    return " ".join(f'<a href="{url}">{url}</a>' for url in map(escape, addresses.media(node)))
+    return " ".join(_anchor(url, escape(url)) for url in addresses.media(node))

@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from unicodedata import normalize
+
+from msgspec.structs import replace
 
 from trapper.errors import RowFailure
 from trapper.extract.content.blocks import Block, Outline, one_line, raw_text

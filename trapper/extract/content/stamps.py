@@ -86,7 +86,7 @@ def _is_relative_time(run: Run) -> bool:
 def _without_labels(block: Block, box: Box) -> str | None:
     """What is left of a line of labels; None when the line is anything else."""
     # In a table or a plain list, "311 comments" is more likely a finding than a counter.
-    may_count = not block.is_row and (box.tag != "li" or "class" in box.attributes)
+    may_count = not block.is_row and (box.tag != "li" or bool(box.classes))
     if not _unlabelled(block.text, may_count):
         return ""
     for pieces in ([block.text], [run.text for run in block.runs]):
