@@ -60,6 +60,7 @@ def trapper() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # a short command ends before its first collection
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinds as Ctrl-C does
     try:
         trapper(prog_name="trapper")

@@ -43,7 +43,7 @@ class PageFolder:
         if path.exists() and not path.is_dir():
             raise UsageError(f"{path} is a file; the pages need a folder")
         self._found = {name for folder in ("", *subfolders) for name in self._list(folder)}
-        if "index.html" in self._found and not self.is_ours("index.html"):
+        if "index.html" in self._found and not self._is_ours("index.html"):
             raise UsageError(
                 f"{path / 'index.html'} was not written by `trapper {kind}`, or has been edited; "
                 "move it, or choose another folder"
@@ -65,6 +65,9 @@ class PageFolder:
         seal = name in self._found and SEAL.search(self._read(name)[-MAX_SEAL:])
         return bool(seal and seal[2].decode() == inputs)
 
+    def keep_if_made_from(self, name: str, inputs: str) -> bool:
+        return self.made_from(name, inputs) and self._is_ours(name) and self.keep([name])
+
     def keep(self, names: list[str]) -> bool:
         """Keep these files of an earlier run, if they are all there."""
         if not self._found.issuperset(names):
@@ -74,7 +77,7 @@ class PageFolder:
 
     def remove_stale(self) -> None:
         for name in self._found - self._wanted:
-            if self.is_ours(name):
+            if self._is_ours(name):
                 (self.path / name).unlink()
         for folder in self._subfolders:
             with suppress(OSError):  # unless it is empty
@@ -89,14 +92,14 @@ class PageFolder:
             if present == content:
                 return
             # An empty file is what a power cut leaves, and there is nothing in it to lose.
-            if not (self.is_ours(name) or (not present and self._is_plain_file(name))):
+            if not (self._is_ours(name) or (not present and self._is_plain_file(name))):
                 self.left_alone.append(name)
                 return
         # Not synced: there are tens of thousands, and the next run can make them again.
         with replacing(f"{self.path}/{name}", sync=False) as file:
             file.write(content)
 
-    def is_ours(self, name: str) -> bool:
+    def _is_ours(self, name: str) -> bool:
         if DRAFT.fullmatch(name.rpartition("/")[2]):  # left by a run that was killed
             return True
         if image := IMAGE_NAME.fullmatch(name):

@@ -93,7 +93,7 @@ def _write_page(store: Store, pages: PageFolder, name: str, comparison: Comparis
     images = [[image.filename for image in c.images] for c in comparison.changes + comparison.steps]
     made_from = (design(), comparison.url, comparison.summary, comparison.versions, images)
     inputs = digest(codec.dump(made_from))
-    if pages.made_from(name, inputs) and pages.is_ours(name) and pages.keep([name]):
+    if pages.keep_if_made_from(name, inputs):
         return
     damage: list[str] = []
     page = render("comparison.html", comparison=comparison, pictures=_embedder(store, damage))

@@ -22,7 +22,7 @@ MARKS = (
     "\U0001f3fb-\U0001f3ff"
 )
 LETTER = rf"[^\W{UNSPACED}]"
-TOKEN = re.compile(rf"{LETTER}(?:{LETTER}++|[{MARKS}]|['’]{LETTER}|(?<=\d)[.,:]\d)*|\S[{MARKS}]*")
+TOKEN = re.compile(rf"{LETTER}(?:['’]?{LETTER}++|[{MARKS}]|(?<=\d)[.,:]\d)*|\S[{MARKS}]*")
 NEAR = 4  # chunks: edits closer than this are looked at together
 MAX_SLIDE = 100  # chunks
 

@@ -10,8 +10,8 @@ from uuid import NAMESPACE_URL, uuid5
 
 from trapper.errors import UsageError
 from trapper.reports.diff.change import Change
-from trapper.reports.page_folder import PageFolder
-from trapper.reports.rendering import asset, is_web_address, render
+from trapper.reports.page_folder import PageFolder, digest
+from trapper.reports.rendering import asset, design, is_web_address, render
 from trapper.reports.saved import Listed, read_version, title_of, trouble
 from trapper.reports.site.chart import chart
 from trapper.reports.site.history import History, histories
@@ -93,15 +93,15 @@ def write_site(store: Store, folder: str | Path = DEFAULT_FOLDER, *, base_url: s
     news = _news(store, overview.latest)
     rows = [row for _, row in sorted(overview.rows, key=lambda pair: pair[0], reverse=True)]
     troubled = [row for _, row in sorted(overview.troubled, key=lambda pair: -pair[0])]
-    feed = render(
+    _write_if_new(
+        pages,
         "feed.xml",
         id=uuid5(NAMESPACE_URL, opening.store_id(store.files, create=False)).urn,
         updated=news[0]["at"] if news else overview.first or NEVER,
         base=f"{base_url.rstrip('/')}/" if base_url else "",
         news=news,
     )
-    pages.write("feed.xml", feed)
-    pages.write("attention.html", render("attention.html", root="", rows=troubled, filterable=True))
+    _write_if_new(pages, "attention.html", root="", rows=troubled, filterable=True)
     index = render(
         "overview.html",
         root="",
@@ -123,6 +123,13 @@ def write_site(store: Store, folder: str | Path = DEFAULT_FOLDER, *, base_url: s
     return Site(
         pages.path / "index.html", len(rows), overview.versions, changes, damage, pages.left_alone
     )
+
+
+def _write_if_new(pages: PageFolder, name: str, **values: object) -> None:
+    """For pages that most updates leave as they are. The values' `repr` must tell all of them."""
+    inputs = digest(ascii((design(), values)).encode())
+    if not pages.keep_if_made_from(name, inputs):
+        pages.write(name, render(name, **values), inputs)
 
 
 def _news(store: Store, edits: list[Edit]) -> list[dict[str, object]]:

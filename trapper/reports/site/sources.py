@@ -1,8 +1,8 @@
 """Each source's timeline, and a page for each of its versions."""
 
+from collections.abc import Callable
 from functools import cache, partial
 
-import nh3
 from markupsafe import Markup
 
 from trapper.extract.snippet import ATTRIBUTES, show_images
@@ -17,13 +17,18 @@ from trapper.store.errors import DamagedFile
 from trapper.store.records import Record
 from trapper.store.store import Store
 
-# A store may come from someone else, so its snippets are not trusted to be clean already.
-CLEANER = nh3.Cleaner(
-    attributes=ATTRIBUTES,
-    clean_content_tags={"script", "style", "title"},
-    url_schemes={"http", "https", "ftp", "mailto", "tel"},
-    url_relative="deny",
-)
+
+@cache
+def cleaner() -> Callable[[str], str]:
+    """A store may come from someone else, so its snippets are not trusted to be clean already."""
+    import nh3
+
+    return nh3.Cleaner(
+        attributes=ATTRIBUTES,
+        clean_content_tags={"script", "style", "title"},
+        url_schemes={"http", "https", "ftp", "mailto", "tel"},
+        url_relative="deny",
+    ).clean
 
 
 class SourcePages:
@@ -83,7 +88,7 @@ class SourcePages:
             earlier=history.records[index - 1] if index else None,
             later=next(iter(history.records[index + 1 : index + 2]), None),
             text=saved.text,
-            snippet=Markup(show_images(CLEANER.clean(saved.snippet), shown).strip()),
+            snippet=Markup(show_images(cleaner()(saved.snippet), shown).strip()),
             pictures=self._picture,
         )
         self._folder.write(history.version_page(record), page)
