@@ -10,7 +10,7 @@ from trapper.errors import RowFailure
 MAX_DEPTH = 5_000
 
 # With fewer tags than this, even the worst nesting is parsed in a moment.
-_FEW_TAGS = 10_000
+_FEW_TAGS = 20_000
 _PIECE = 20_000
 _USUAL_DEPTH = 24
 _NOT_MARKUP = re.compile(r"<script\b.*?(?:</script|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.I)
@@ -27,7 +27,10 @@ def parse(html: str | bytes, content_type: str = "") -> LexborHTMLParser:
     text = decode(html, content_type) if isinstance(html, bytes) else html
     if text.count("<") > _FEW_TAGS:
         _refuse_deep_nesting(text)
-    return LexborHTMLParser(_OPEN_FRAME.sub(r"\g<0></iframe>", text))
+    tree = LexborHTMLParser(text)
+    if any(frame.text().lstrip().startswith("</noscript") for frame in tree.tags("iframe")):
+        return LexborHTMLParser(_OPEN_FRAME.sub(r"\g<0></iframe>", text))
+    return tree
 
 
 def _refuse_deep_nesting(html: str) -> None:

@@ -41,6 +41,9 @@ class Worker:
                 "PYTHONPATH": os.pathsep.join(entry for entry in sys.path if entry),
                 "OMP_NUM_THREADS": "1",
                 "OPENBLAS_NUM_THREADS": "1",
+                # Or glibc returns each page's tree to the system, and faults in the next one's.
+                "MALLOC_TRIM_THRESHOLD_": str(2**25),
+                "MALLOC_MMAP_THRESHOLD_": str(2**23),
             },
             start_new_session=True,  # Ctrl-C is for the parent, which ends its workers itself
         )

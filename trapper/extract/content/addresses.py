@@ -38,11 +38,11 @@ class Addresses:
         self._page = self.base = (url or "").partition("#")[0]
         self._links: dict[str, str] = {}
         self._pictures: dict[int, str] = {}
+        self._root = ""
         if bases := [base for base in tree.tags("base") if "href" in base.attrs]:
             named = self._absolute(bases[0].attrs["href"], _WEB)
             self.base = named if 0 < len(named) <= _BASE_LENGTH else self._page
-        origin = _ORIGIN.match(self._page)
-        self._origin = f"{origin[0]}/" if origin else ""
+        self._root, self._site = _origin(self.base), _origin(self._page)
 
     def link(self, href: str) -> str:
         if href not in self._links:
@@ -73,7 +73,7 @@ class Addresses:
 
     def within_site(self, url: str) -> str:
         """The address without this site's origin, which changes when the whole site moves."""
-        return url.removeprefix(self._origin)
+        return url.removeprefix(f"{self._site}/") if self._site else url
 
     def _picture(self, node: LexborNode) -> str:
         if node.mem_id not in self._pictures:
@@ -114,6 +114,8 @@ class Addresses:
         url = (url if url.isprintable() else _CONTROL.sub("", url)).replace(" ", "%20")
         if url.startswith(("https://", "http://")):
             return url
+        if self._root and url[0] == "/" and url[1:2] != "/" and "/." not in url:
+            return self._root + url  # as most are, and urljoin is slow
         try:
             url = urljoin(self.base, url)
         except ValueError:
@@ -134,6 +136,10 @@ def _first_source(image: LexborNode) -> LexborNode | None:
     """Only the first: every <img> of one <picture> would otherwise read all its siblings."""
     parent = image.parent
     return next(parent.iter()) if parent is not None and parent.tag == "picture" else None
+
+
+def _origin(url: str) -> str:
+    return origin[0] if (origin := _ORIGIN.match(url)) else ""
 
 
 def _has_no_size(attributes: Attributes) -> bool:

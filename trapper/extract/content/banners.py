@@ -16,7 +16,7 @@ def _is_banner(node: LexborNode) -> bool:
     attributes = node.attributes
     names = f"{attributes.get('id') or ''} {attributes.get('class') or ''}"
     return (
-        bool(word_hints(names) & Hint.CONSENT.value)
+        bool(word_hints(names) & Hint.CONSENT)
         and node.css_first("button") is not None
         and node.css_first("h1, main, article") is None
         and len(node.text(strip=True)) < _BANNER_LENGTH

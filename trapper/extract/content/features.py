@@ -20,8 +20,9 @@ from trapper.extract.content.layout import (
 
 Features = Iterator[tuple[str, Array]]
 
-_HINT_NAMES = [f"in {hint.name}".lower() for hint in Hint]
-_HINT_BITS = np.array([[hint.value] for hint in Hint])
+_HINTS = {name.lower(): bit for name, bit in vars(Hint).items() if name.isupper()}
+_HINT_NAMES = [f"in {name}" for name in _HINTS]
+_HINT_BITS = np.array([[bit] for bit in _HINTS.values()])
 # Words of appeals, notices and credits.
 _APPEAL_WORDS = (
     "subscribe subscription newsletter newsletters inbox email e-mail sign login log click "
@@ -62,8 +63,8 @@ def _own(layout: Layout) -> Features:
         yield f"is {name}", layout.kind == kind
     yield from zip(_HINT_NAMES, layout.minor_hints & _HINT_BITS != 0, strict=True)
     yield "in chrome", layout.is_chrome
-    for hint in (Hint.MAIN, Hint.ARTICLE, Hint.PROSE):
-        yield f"in the page's {hint.name}".lower(), layout.major_hints & hint.value != 0
+    for name in ("main", "article", "prose"):
+        yield f"in the page's {name}", layout.major_hints & _HINTS[name] != 0
 
 
 def _among_prose(layout: Layout) -> Features:

@@ -1,40 +1,40 @@
 """What a box's tag, role, class and id suggest that it is."""
 
 import re
-from enum import IntFlag, auto
-from functools import lru_cache
 
 from trapper.extract.content.blocks import Attributes
 
 
-class Hint(IntFlag):
-    NAVIGATION = auto()
-    HEADER = auto()
-    FOOTER = auto()
-    SIDEBAR = auto()
-    RELATED = auto()
-    SHARING = auto()
-    COMMENTS = auto()
-    ADVERT = auto()
-    PROMOTION = auto()
-    OVERLAY = auto()
-    CONSENT = auto()
-    CONTROL = auto()
-    BYLINE = auto()
-    CAPTION = auto()
-    HIDDEN = auto()
-    MAIN = auto()
-    ARTICLE = auto()
-    PROSE = auto()
-    CARD = auto()
-    PRODUCT = auto()
-    FORUM = auto()
-    PANEL = auto()
-    LIST = auto()
-    TABLE = auto()
-    QUOTE = auto()
-    CONTENTS = auto()
-    EXTRA = auto()
+class Hint:
+    """A bit each. They are plain numbers because NumPy takes an enum many times as slowly."""
+
+    NAVIGATION = 1 << 0
+    HEADER = 1 << 1
+    FOOTER = 1 << 2
+    SIDEBAR = 1 << 3
+    RELATED = 1 << 4
+    SHARING = 1 << 5
+    COMMENTS = 1 << 6
+    ADVERT = 1 << 7
+    PROMOTION = 1 << 8
+    OVERLAY = 1 << 9
+    CONSENT = 1 << 10
+    CONTROL = 1 << 11
+    BYLINE = 1 << 12
+    CAPTION = 1 << 13
+    HIDDEN = 1 << 14
+    MAIN = 1 << 15
+    ARTICLE = 1 << 16
+    PROSE = 1 << 17
+    CARD = 1 << 18
+    PRODUCT = 1 << 19
+    FORUM = 1 << 20
+    PANEL = 1 << 21
+    LIST = 1 << 22
+    TABLE = 1 << 23
+    QUOTE = 1 << 24
+    CONTENTS = 1 << 25
+    EXTRA = 1 << 26
 
 
 # What is around the content on most pages.
@@ -101,8 +101,8 @@ _WORDS = {
     Hint.EXTRA: "more also suggested side secondary disclaimer notice banner extras",
     Hint.CONTENTS: "toc tableofcontents ofcontents",
 }
-_BY_TAG = {tag: hint.value for hint, tags in _TAGS.items() for tag in tags.split()}
-_BY_WORD = {word: hint.value for hint, words in _WORDS.items() for word in words.split()}
+_BY_TAG = {tag: hint for hint, tags in _TAGS.items() for tag in tags.split()}
+_BY_WORD = {word: hint for hint, words in _WORDS.items() for word in words.split()}
 _BY_PAIR = {word: hint for word, hint in _BY_WORD.items() if len(word) > 4}  # "entry-content"
 # Generated names change with each build, and spell short words such as "ad" by chance.
 _MODULE_HASH = re.compile(r"__(?![a-z]+$)[\w-]{5}$")
@@ -114,21 +114,22 @@ _NOT_A_KIND = frozenset({
 })  # fmt: skip
 _NAMING = ("role", "itemprop", "data-testid", "data-component")
 _TELLING = {
-    "hidden": [(re.compile(""), Hint.HIDDEN.value)],
-    "aria-hidden": [(re.compile("true"), Hint.HIDDEN.value)],
-    "style": [(re.compile("display: ?none|visibility: ?hidden"), Hint.HIDDEN.value)],
+    "hidden": [(re.compile(""), Hint.HIDDEN)],
+    "aria-hidden": [(re.compile("true"), Hint.HIDDEN)],
+    "style": [(re.compile("display: ?none|visibility: ?hidden"), Hint.HIDDEN)],
     "aria-label": [
-        (re.compile(r"(?i)^(?:ad|advert|advertisement|sponsored)$"), Hint.ADVERT.value),
-        (re.compile(r"(?i)^cookie (?:banner|consent|notice)"), Hint.CONSENT.value),
+        (re.compile(r"(?i)^(?:ad|advert|advertisement|sponsored)$"), Hint.ADVERT),
+        (re.compile(r"(?i)^cookie (?:banner|consent|notice)"), Hint.CONSENT),
     ],
     **{
-        name: [(re.compile(""), Hint.ADVERT.value)]
+        name: [(re.compile(""), Hint.ADVERT)]
         for name in ("data-ad", "data-ad-slot", "data-ad-unit")
     },
 }
 HINTING_ATTRIBUTES = frozenset({*_NAMING, *_TELLING})
 _NAME_LENGTH = 80
 _LIST_LENGTH = 300
+_KNOWN_NAMES = 2_000
 _ADVERT_LABELS = frozenset(
     {"advertisement", "sponsored", "anzeige", "werbung", "publicité", "publicidad", "реклама"}
 )
@@ -155,7 +156,7 @@ _RELATED_LABEL = re.compile(
 def class_hints(tag: str, classes: str) -> tuple[int, int]:
     """The sum of the hints of a box's tag and classes, and a number for its kind."""
     tag, classes = tag[:_NAME_LENGTH], classes[:_LIST_LENGTH]
-    found = _name_hints(tag) if "-" in tag else _BY_TAG.get(tag, 0)
+    found = _BY_NAME[tag] if "-" in tag else _BY_TAG.get(tag, 0)
     kind = classes.partition(" ")[0].rstrip("0123456789")
     return found | word_hints(classes), hash((tag, kind))
 
@@ -175,7 +176,7 @@ def attribute_hints(attributes: Attributes) -> int:
 def word_hints(words: str) -> int:
     found = 0
     for word in words[:_LIST_LENGTH].split():
-        found |= _name_hints(word)
+        found |= _BY_NAME[word]
     return found
 
 
@@ -187,36 +188,40 @@ def label_hint(text: str) -> int:
     """What a label such as "Most read" or "Advertisement" says of the links that follow it."""
     label = text.lower().rstrip(" :.…")
     if label in _ADVERT_LABELS:
-        return Hint.ADVERT.value
-    return Hint.RELATED.value if _RELATED_LABEL.fullmatch(label) else 0
+        return Hint.ADVERT
+    return Hint.RELATED if _RELATED_LABEL.fullmatch(label) else 0
 
 
-@lru_cache(maxsize=20_000)
 def _name_hints(name: str) -> int:
     if name.partition("-")[0] in _NOT_A_KIND or ":" in name or "[" in name:
         return 0
     if "__" in name:
         name = _MODULE_HASH.sub("", name)
     found, before = 0, ""
-    for part in name.replace("_", "-").split("-"):
-        if part:
-            own, first, last = _part_hints(part)
-            found |= own | _BY_PAIR.get(before + first, 0) if before else own
-            before = last
-    return found
-
-
-@lru_cache(maxsize=10_000)
-def _part_hints(part: str) -> tuple[int, str, str]:
-    """The hints of a name's part, with its first and last word. Hashes spell short words."""
-    words = " ".join(_WORD.findall(part)).lower().split(" ")
-    found, before = 0, ""
-    for word in words:
-        if word in _BY_WORD and (
-            len(word) > 3 or word == "nav" or (len(part) <= len(word) + 1 and part[0].isalpha())
-        ):
+    for written in _WORD.findall(name):
+        word = written.lower()
+        if word in _BY_WORD and (len(word) > 3 or word == "nav" or _stands_apart(written, name)):
             found |= _BY_WORD[word]
         if before:
             found |= _BY_PAIR.get(before + word, 0)
         before = word
-    return found, words[0], words[-1]
+    return found
+
+
+def _stands_apart(word: str, name: str) -> bool:
+    """Hashes spell short words too, so one counts only as a part of its own, such as "ad2"."""
+    parts = name.replace("_", "-").split("-")
+    return any(word in part and len(part) <= len(word) + 1 and part[0].isalpha() for part in parts)
+
+
+class _KnownNames(dict[str, int]):
+    """Kept small: a site repeats its own names, and a look-up in a large table is slow."""
+
+    def __missing__(self, name: str) -> int:
+        if len(self) >= _KNOWN_NAMES:
+            self.clear()
+        found = self[name] = _name_hints(name)
+        return found
+
+
+_BY_NAME = _KnownNames()

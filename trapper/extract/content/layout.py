@@ -114,9 +114,9 @@ class Layout:
         self.is_chrome = self.has(CHROME)
         self.headline = self._find_headline(title[:_TITLE_LENGTH].casefold())
 
-    def has(self, hint: Hint) -> Array:
-        """Whether a box around each block suggests this, leaving out those that hold the page."""
-        found: Array = (self.minor_hints & int(hint)).astype(bool)
+    def has(self, hints: int) -> Array:
+        """Whether a box around each block, and not around the page, suggests any of these."""
+        found: Array = (self.minor_hints & hints).astype(bool)
         return found
 
     def page_foot(self, chosen: Array) -> Array:
@@ -182,17 +182,19 @@ class Layout:
         self.links_file = np.zeros(self.size, bool)
         is_heading = self.is_heading.tolist()
         for index, block in enumerate(page.blocks):
-            for run in block.runs:
+            runs = block.runs
+            for run in runs:
+                href = run.href
                 if run.node is not None:
                     embeds[index] = not block.is_row
-                elif (href := run.href) is not None:
-                    if is_heading[index] and href.startswith("#"):  # a heading's link to itself
-                        continue
-                    linked[index] += len(" ".join(run.text.split()))
-                    if _FILE.search(href, 0, _ADDRESS_LENGTH):
-                        self.links_file[index] = True
-                elif run.marks:
-                    marked[index] += len(" ".join(run.text.split()))
+                elif href is not None or run.marks:
+                    size = len(block.text if len(runs) == 1 else " ".join(run.text.split()))
+                    if href is None:
+                        marked[index] += size
+                    elif not (is_heading[index] and href.startswith("#")):  # its link to itself
+                        linked[index] += size
+                        if _FILE.search(href, 0, _ADDRESS_LENGTH):
+                            self.links_file[index] = True
         self.link_share = ratio(np.fromiter(linked, float), units)
         self.marked_share = ratio(np.fromiter(marked, float), units)
         seen = Counter(self.texts)
@@ -228,17 +230,17 @@ class Layout:
         """A box with most of the prose, unless it is a long banner or list beside a short story."""
         # A banner or a footer's notice comes and goes, and must not tip the balance.
         prose = self.box_prose
-        is_notice = (own & (Hint.CONSENT | Hint.FOOTER).value != 0) & (prose < prose[0] / 3)
+        is_notice = (own & (Hint.CONSENT | Hint.FOOTER) != 0) & (prose < prose[0] / 3)
         is_lasting = ~self.within(is_notice)
         prose, sizes = self.box_sums(self.prose * is_lasting), self.box_sums(is_lasting)
         has_headline = self.box_sums(self.kind == TOP_HEADING) > 0
-        is_story = has_headline & (prose > _STORY_PROSE) & (own & _STORY.value != 0)
+        is_story = has_headline & (prose > _STORY_PROSE) & (own & _STORY != 0)
         is_major: Array = (prose > prose[0] / 2) | (sizes == sizes[0])
-        is_major &= has_headline | (own & _BESIDE.value == 0) | (prose > 0.95 * prose[0])
+        is_major &= has_headline | (own & _BESIDE == 0) | (prose > 0.95 * prose[0])
         if len(stories := where(is_story)):
             story = stories[prose[stories].argmax()]
             is_apart = (self.end <= self.start[story]) | (self.start >= self.end[story])
-            is_major &= ~(is_apart & (own & (CHROME & ~Hint.SIDEBAR).value != 0))
+            is_major &= ~(is_apart & (own & (CHROME & ~Hint.SIDEBAR) != 0))
             is_major |= (self.start <= self.start[story]) & (self.end >= self.end[story])
         return is_major
 
@@ -253,11 +255,11 @@ class Layout:
                 own[index] |= found
             if (name := attributes.get("id")) and (found := word_hints(name)):
                 names_topic = box.tag in HEADINGS or box.tag == "dt"
-                by_id[index] = found & Hint.RELATED.value if names_topic else found
+                by_id[index] = found & Hint.RELATED if names_topic else found
         is_section = self.box_sums(self.linked) <= 0.4 * self.box_length
-        is_section &= self.box_sums(own[self.box] & Hint.CONTROL.value != 0) == 0
+        is_section &= self.box_sums(own[self.box] & Hint.CONTROL != 0) == 0
         is_section &= self.is_heading[self.start]
-        by_id[is_section] &= ~TOPICS.value
+        by_id[is_section] &= ~TOPICS
         merged: Array = own | by_id
         return merged
 
@@ -270,7 +272,7 @@ class Layout:
                 start, end = self.start[level[index]], self.end[level[index]]
                 is_small = end - start <= _BANNER_BLOCKS and not self.is_major[level[index]]
                 if is_small and "cookie" in " ".join(self.texts[start:end]).lower():
-                    found[start:end] = Hint.CONSENT.value
+                    found[start:end] = Hint.CONSENT
                     break
         return found
 

@@ -67,8 +67,8 @@ class Surroundings:
 
     def _near(self) -> Array:
         layout, text, is_inner = self._layout, self._text, self._is_inner
-        is_story = layout.is_major & (layout.own_hints & (Hint.MAIN | Hint.ARTICLE).value != 0)
-        holders = layout.is_major & (layout.own_hints & Hint.PROSE.value != 0)
+        is_story = layout.is_major & (layout.own_hints & (Hint.MAIN | Hint.ARTICLE) != 0)
+        holders = layout.is_major & (layout.own_hints & Hint.PROSE != 0)
         if (text * layout.length).sum() < _SHORT_PAGE:
             # With so little prose, the lists and figures around it are the point of the page.
             holders |= is_story
@@ -91,16 +91,16 @@ class Surroundings:
     def _furniture(self) -> Array:
         """In the story, a box with no buttons that leads nowhere is only named like furniture."""
         layout = self._layout
-        named = layout.own_hints * ~layout.is_major & FURNITURE.value
+        named = layout.own_hints * ~layout.is_major & FURNITURE
         named[layout.filled_with(self._text, 0.5)] = 0
         if layout.is_forum:
-            named &= ~Hint.COMMENTS.value
+            named &= ~Hint.COMMENTS
         is_control = layout.has(Hint.CONTROL) & ~layout.has(Hint.PANEL)
         length = layout.box_length
         # A long section may well end in a link or hold a button.
         is_quiet = layout.box_sums(self._leads_away | is_control) <= length // _LONG_BOX
         is_quiet &= layout.box_sums(layout.linked * ~layout.links_file) < 0.3 * length
-        is_quiet &= ~layout.has_field & (named & Hint.COMMENTS.value == 0)
+        is_quiet &= ~layout.has_field & (named & Hint.COMMENTS == 0)
         for box in where((named != 0) & is_quiet & self._in_story[layout.start]).tolist():
             if self._is_part_of_story(box, length[box]):
                 named[box] = 0
@@ -110,7 +110,7 @@ class Surroundings:
     def _is_part_of_story(self, box: int, length: float) -> bool:
         layout = self._layout
         start, end, hints = layout.start[box], layout.end[box], int(layout.own_hints[box])
-        opening, subject = layout.texts[start], hints & (FURNITURE & ~_PLACES).value
+        opening, subject = layout.texts[start], hints & (FURNITURE & ~_PLACES)
         if label_hint(opening) or "©" in opening:
             return False
         if hints & Hint.CONSENT and hints & (Hint.EXTRA | Hint.OVERLAY):  # "cookie-banner"
@@ -182,7 +182,7 @@ class Surroundings:
         """Buttons, bare counts and authors' portraits."""
         layout = self._layout
         is_small = layout.box_length < 100
-        is_button = layout.within(is_small & (layout.own_hints & Hint.CONTROL.value != 0))
+        is_button = layout.within(is_small & (layout.own_hints & Hint.CONTROL != 0))
         is_button &= ~layout.has(Hint.PANEL) & (layout.length < 20)
         is_button &= (layout.link_share < 0.5) & ~layout.is_heading & (layout.kind != ROW)
         for index in where(is_button & (layout.counts["digits"] > 0)).tolist():

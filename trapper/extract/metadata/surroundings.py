@@ -70,11 +70,13 @@ class Surroundings:
 
     def marked(self, selector: str) -> Iterator[LexborNode]:
         """Yield the page's own elements that match, those closest to the headline first."""
-        if self.page.is_index or (body := self.page.tree.body) is None:
+        content = [node for node in self._spine if node.tag in _CONTENT_TAGS]
+        within = content[-1] if content else self.page.tree.body
+        if self.page.is_index or within is None:
             return
         found = [
             (distance, node)
-            for node in body.css(selector)[:MOST_MARKED]
+            for node in within.css(selector)[:MOST_MARKED]
             if node.tag != "body"
             and node.mem_id not in self._levels
             and (distance := self._distance(node)) is not None
@@ -153,6 +155,6 @@ def _is_foreign(node: LexborNode) -> bool:
     return node.tag in _FOREIGN_TAGS or _names_foreign(hints(node))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _names_foreign(names: str) -> bool:
     return bool(_FOREIGN.search(names) and _FOREIGN.search(_NOT_ITS_ROLE.sub("", names)))
