@@ -18,6 +18,8 @@ OWN_PASSWORD = re.compile(
     r"|(?!localhost:)[\w\\-]++:(?!\d*+[/\\?#\s])[^@\n]++(?:@[^/?#\s]*(?=@))?)@",
     re.IGNORECASE,
 )
+# Half an emoji from a JSON file, or an argument's byte that is not UTF-8.
+SURROGATE = re.compile("[\ud800-\udfff]")
 # What stands for @ in a link that is carried in another: Proofpoint's is the last.
 AT_SIGNS = ("@", "%40", "%2540", "%252540", "-40")
 
@@ -108,6 +110,8 @@ def page_url(typed: str) -> str:
     if not typed:
         raise RowFailure("no_url", "the row has no URL")
     check_length(typed)
+    if SURROGATE.search(typed):
+        raise RowFailure("bad_url", "the URL holds a broken character")
     url = with_scheme(typed)
     if not url.lower().startswith(("http://", "https://")):
         raise RowFailure("unsupported_scheme", "only http and https addresses are fetched")

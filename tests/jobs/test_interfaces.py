@@ -224,3 +224,19 @@ def test_a_shells_plea_for_javascript_is_not_its_content(trapper, site):
     url = site.add("/a", f'<title>App</title><body>{plea}<div id="root"></div><script>a()</script>')
     [row] = trapper.rows("meta", url, *LOOPBACK, "--render", "never")
     assert (row["title"], row["content"]) == ("App", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+def test_meta_reads_a_file_whose_name_is_not_utf_8(trapper):
+    (trapper.folder / "pages").mkdir()
+    for name in (os.fsdecode(b"caf\xe9.html"), "plain.html"):
+        trapper.write(f"pages/{name}", [article()])
+    assert [row["title"] for row in trapper.rows("meta", "pages")] == ["Rules on water"] * 2
+
+
+@pytest.mark.parametrize("job", ["meta", "archive"])
+def test_half_an_emoji_in_a_url_fails_that_row_alone(trapper, site, job):
+    url = site.add("/a", article())
+    rows = [{"url": f"{url}\ud83d"}, {"url": url, "collection": "cut \ud83d"}]
+    table = trapper.write("in.jsonl", map(json.dumps, rows))
+    assert [row["reason"] for row in trapper.rows(job, table, *LOOPBACK)] == ["bad_url", ""]

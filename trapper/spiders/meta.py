@@ -1,5 +1,6 @@
 """`scrapy crawl meta`: title, author, image and the rest, from URLs or saved files."""
 
+import json
 from collections.abc import Iterator
 
 from trapper.errors import RowFailure
@@ -38,7 +39,8 @@ class MetaSpider(PageSpider[MetaOptions]):
 
     def _plan(self, row: InputRow) -> Plan:
         if row.value == row.file:  # named by the user; a path in a table's cell is never opened
-            return Plan({"input": row.value}, row.value, detail=FILE)
+            # As JSON, since a key is UTF-8 and a file's name need not be.
+            return Plan({"input": row.value}, json.dumps(row.value), detail=FILE)
         cells = {"input": without_credentials(row.value)}
         try:
             url = page_url(row.value)
@@ -47,7 +49,9 @@ class MetaSpider(PageSpider[MetaOptions]):
         return Plan(cells, url, host_of(url))
 
     def new_item(self, task: Task, visit: Visit) -> MetaItem:
-        return MetaItem(key=task.key, visit=visit, url=task.key, is_file=FILE in task.details)
+        if FILE in task.details:
+            return MetaItem(key=task.key, visit=visit, url=json.loads(task.key), is_file=True)
+        return MetaItem(key=task.key, visit=visit, url=task.key)
 
     async def fetch(self, item: MetaItem) -> None:
         if not item.is_file:
