@@ -156,6 +156,13 @@ def test_entries_that_apprise_cannot_use_are_refused_unquoted(content, tmp_path,
     assert SECRET not in str(refusal.value) + caplog.text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_notify_file_is_read_as_windows_saves_it(tmp_path, site, encoding):
+    (tmp_path / "notify.txt").write_bytes(f"# Café\r\n{hook(site)}\r\n".encode(encoding))
+    Notifier(str(tmp_path / "notify.txt")).send_to_all("title", "text")
+    assert messages(site) == ["text"]
+
+
 def test_a_yaml_config_works(tmp_path, site):
     (tmp_path / "notify.yml").write_text(f"urls:\n  - {hook(site)}\n")
     Notifier(str(tmp_path / "notify.yml")).send_to_all("title", "a <b> & c")

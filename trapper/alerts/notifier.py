@@ -9,6 +9,7 @@ from typing import Any
 
 from trapper.errors import UsageError
 from trapper.store.identity import digest
+from trapper.tables.text import InputFile
 
 _LARGEST_FILE = 2**20
 _SHORT_MESSAGE = 1000  # characters; a service that takes fewer gets only the start of a digest
@@ -64,10 +65,10 @@ def _read(path: str) -> str:
     if "://" in path:
         raise UsageError("--notify takes a file that holds the URLs, since arguments get logged.")
     try:
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
+        with InputFile(path).open() as file:
             return file.read(_LARGEST_FILE)
-    except OSError as error:
-        raise UsageError(f"--notify: cannot read {path}: {error.strerror}") from None
+    except UsageError as error:
+        raise UsageError(f"--notify: {error}") from None
 
 
 def _is_a_dropped_entry(complaint: logging.LogRecord) -> bool:
