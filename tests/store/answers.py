@@ -38,7 +38,6 @@ def answers(store):
         "checks": [store.checks(state.source.url) for state in states],
         "captures": [store.latest_capture(state.source.url) for state in states],
         "search": store.search("text", all_versions=True),
-        "image": store.saved_image("https://example.org/one.png"),
         "runs": store.runs(100),
     }
 

@@ -22,7 +22,7 @@ def test_a_version_reads_back_as_written(store):
     for name, body in entry.files.items():
         assert store.read(store.path(A, 1, name)) == body
         assert entry.record.files[name] == file_hash(body)
-    assert store.read(store.saved_image("https://i/").filename) == b"png"
+    assert store.read(entry.record.images[0].filename) == b"png"
     assert json.loads(store.read(store.path(A, 1, "record.json")))["url"] == A
     assert (store.state(B), store.versions(B), store.checks(B)) == (None, [], [])
 
@@ -50,7 +50,6 @@ def test_states_and_their_filters(store, monkeypatch):
 def test_an_image_is_missing_until_it_is_saved(store):
     save(store, A, "Text.", images={"https://i/1": b"1", "https://i/2": None})
     assert store.state(A).missing_images == ["https://i/2"]
-    assert store.saved_image("https://i/2") is None
 
 
 def test_an_image_is_stored_once_and_a_cut_off_copy_is_replaced(store):
@@ -76,7 +75,7 @@ def test_the_timeline_keeps_changes_failures_and_recoveries(store, monkeypatch):
         (day(5), 2),
         (day(7), 0),
     ]
-    assert [check.outcome for check in store.checks_since(day(1))] == outcomes
+    assert [check.outcome for _, check in runs.read_checks(store.files, writer.run.id)] == outcomes
     assert list(verify(store)) == []
 
 

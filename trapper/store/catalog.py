@@ -21,8 +21,7 @@ T = TypeVar("T")
 PAGE = 500  # rows a query
 _STATE = """SELECT folder, source, version, summary, numbered, last_check, last_good,
     good_version, good_checks, failures FROM sources"""
-_RUN = """INSERT INTO runs VALUES (?, ?, ?)
-    ON CONFLICT (id) DO UPDATE SET settled = excluded.settled, ended = excluded.ended"""
+_RUN = "INSERT INTO runs VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET settled = excluded.settled"
 IN_COLLECTION = "replace(sources.collections, ?, '') <> sources.collections"
 
 
@@ -99,13 +98,8 @@ class Catalog:
     def newest_run(self) -> str:
         return self.read("SELECT MAX(id) FROM runs", (), lambda row: row[0] or "")[0]
 
-    def runs_since(self, time: str) -> list[str]:
-        """Those that may have made a check after `time`, oldest first."""
-        sql = "SELECT id FROM runs WHERE ended = '' OR ended > ? ORDER BY id"
-        return self.read(sql, [time], lambda row: row[0])
-
     def note_run(self, run: Run, *, settled: bool) -> None:
-        self.write(lambda database: database.write(_RUN, [(run.id, int(settled), run.ended)]))
+        self.write(lambda database: database.write(_RUN, [(run.id, int(settled))]))
 
     def forget_run(self, run_id: str) -> None:
         self.write(lambda database: database.write("DELETE FROM runs WHERE id = ?", [[run_id]]))
@@ -186,7 +180,7 @@ class Catalog:
 
     def _read_run(self, run_id: str) -> Row:
         run = runs.read_run(self._files, run_id)
-        return run_id, int(runs.is_settled(self._files, run)), run.ended
+        return run_id, int(runs.is_settled(self._files, run))
 
     def _add_sources(self, folders: Iterable[tuple[str, list[str]]], database: Database) -> None:
         ours = (found for found in folders if layout.is_source_folder(found[0]))

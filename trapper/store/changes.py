@@ -2,7 +2,6 @@
 
 from trapper.store import codec, layout
 from trapper.store.database import Database, Row
-from trapper.store.identity import digest
 from trapper.store.records import Check, Record, Source
 from trapper.store.words import fold
 
@@ -11,8 +10,6 @@ _SOURCE = """INSERT INTO sources (folder, source, tracked, collections) VALUES (
     SET source = excluded.source, tracked = excluded.tracked, collections = excluded.collections"""
 _CURRENT = "UPDATE sources SET version = ?, summary = ? WHERE folder = ? AND version < ?"
 _NUMBERED = "UPDATE sources SET numbered = ? WHERE folder = ? AND numbered < ? AND version < ?"
-_IMAGE = """INSERT INTO images VALUES (?, ?, ?) ON CONFLICT (url_hash) DO UPDATE
-    SET newest = excluded.newest, image = excluded.image WHERE images.newest < excluded.newest"""
 _CHECK = """UPDATE sources SET last_check = ?, failures = ?, checked_at = ?, place = ?,
     good_checks = ? + CASE COALESCE(?, good_version) WHEN good_version THEN good_checks ELSE 0 END,
     good_version = COALESCE(?, good_version), last_good = COALESCE(?, last_good)
@@ -32,7 +29,7 @@ def collection_mark(name: str) -> str:
 class Changes:
     def __init__(self) -> None:
         self._rows: dict[str, list[Row]] = {
-            sql: [] for sql in (_SOURCE, _CURRENT, _NUMBERED, _CHECK, _EVENT, _IMAGE)
+            sql: [] for sql in (_SOURCE, _CURRENT, _NUMBERED, _CHECK, _EVENT)
         }
         self._versions: list[tuple[str, int, str, bytes]] = []
 
@@ -55,11 +52,6 @@ class Changes:
         }
         self._rows[_CURRENT].append((record.version, json_text(summary), folder, record.version))
         self._versions.append((folder, record.version, accessed_on, fold(f"{title}\n{text}")))
-        self._rows[_IMAGE] += [
-            (digest(image.url)[:32], accessed_on + image.filename, json_text(image))
-            for image in record.images
-            if image.filename
-        ]
 
     def number_used(self, folder: str, number: int) -> None:
         """A version had this number, though its record may be damaged or lost."""
@@ -78,8 +70,6 @@ class Changes:
             self._rows[_EVENT].append((folder, place, line))
 
     def apply(self, database: Database) -> None:
-        # Shards share images. Taking their rows in one order keeps them from deadlock.
-        self._rows[_IMAGE].sort(key=lambda row: row[0])
         database.add_versions(self._versions)
         for sql, rows in self._rows.items():
             if rows:

@@ -7,7 +7,7 @@ from typing import Any
 
 Row = Sequence[Any]
 
-SCHEMA_VERSION = 2  # raise it when the tables or the folding of words change
+SCHEMA_VERSION = 3  # raise it when the tables or the folding of words change
 
 # {text} is text that sorts by its bytes. The versions table, with its words, is each back end's.
 TABLES = [
@@ -22,11 +22,9 @@ TABLES = [
     """CREATE TABLE events (
         folder {text} NOT NULL, place {text} NOT NULL, line TEXT NOT NULL,
         PRIMARY KEY (folder, place))""",
-    """CREATE TABLE images (
-        url_hash {text} PRIMARY KEY, newest {text} NOT NULL, image TEXT NOT NULL)""",
-    "CREATE TABLE runs (id {text} PRIMARY KEY, settled INTEGER NOT NULL, ended {text} NOT NULL)",
+    "CREATE TABLE runs (id {text} PRIMARY KEY, settled INTEGER NOT NULL)",
 ]
-TABLE_NAMES = ["built", "sources", "events", "images", "runs", "versions"]
+TABLE_NAMES = ["built", "sources", "events", "runs", "versions"]
 
 
 class Database(ABC):

@@ -44,7 +44,7 @@ _CLIENT = {
     "client_encoding": "UTF8",
 }
 # A server's own time limits would end an idle lock or a long rebuild, and a stricter isolation
-# would fail shards that share an image. Older servers lack some of these settings.
+# would fail shards that write at once. Older servers lack some of these settings.
 _SERVER = """
     SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
     SET default_transaction_isolation = 'read committed';

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Literal, Self
 
 from trapper.errors import UsageError
-from trapper.store import codec, layout, opening, pages, recovery, runs
+from trapper.store import layout, opening, pages, recovery, runs
 from trapper.store.catalog import IN_COLLECTION, PAGE, Catalog
 from trapper.store.changes import collection_mark
 from trapper.store.database import Locks
 from trapper.store.errors import DamagedFile, StoreBusy, StoreUnwritable
 from trapper.store.files import Files, batches
-from trapper.store.identity import Shard, digest
-from trapper.store.records import Capture, Check, Hit, Record, Run, SavedImage, Source, SourceState
+from trapper.store.identity import Shard
+from trapper.store.records import Capture, Check, Hit, Record, Run, Source, SourceState
 from trapper.store.search import passage_of, phrases_of
 from trapper.store.writer import Writer
 
@@ -145,20 +145,6 @@ class Store:
     def checks(self, url: str) -> list[Check]:
         """A source's timeline, oldest first: changes, failures, recoveries and the last check."""
         return self.catalog.events(layout.source_folder(url))
-
-    def checks_since(self, time: str) -> Iterator[Check]:
-        """Every check made after `time`, in the order in which each source's were committed."""
-        for run_id in self.catalog.runs_since(time):
-            yield from (c for _, c in runs.read_checks(self.files, run_id) if c.at > time)
-
-    def saved_image(self, image_url: str) -> SavedImage | None:
-        """The newest copy that some version has of this image."""
-        found = self.catalog.read(
-            "SELECT image FROM images WHERE url_hash = ?",
-            [digest(image_url)[:32]],
-            lambda row: codec.load(SavedImage, row[0]),
-        )
-        return found[0] if found else None
 
     def latest_capture(
         self, url: str, kind: Literal["failed", "outside"] = "failed"
