@@ -95,10 +95,8 @@ class Archive:
     ) -> Diffs:
         """Write a side-by-side page for each changed URL, as `trapper diff` does."""
         from trapper.reports.diff.pages import write_diffs
-        from trapper.tracking.places import keep_out_of
 
         with self._open() as store:
-            keep_out_of(store, _path(output))
             table = None if rows is None else _table(rows)
             return write_diffs(store, table, _path(output), since=since)
 
@@ -153,10 +151,8 @@ class Archive:
     def report(self, output: Place = "report", *, base_url: str = "") -> Site:
         """Write a static site for browsing the store."""
         from trapper.reports.site.build import write_site
-        from trapper.tracking.places import keep_out_of
 
         with self._open() as store:
-            keep_out_of(store, _path(output))
             return write_site(store, _path(output), base_url=base_url)
 
     def status(self, runs: int = 10) -> dict[str, Any]:

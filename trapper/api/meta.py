@@ -12,7 +12,8 @@ def meta_from_html(
 ) -> dict[str, str]:
     """Title, author, image and the rest. A field that the page does not give is ""."""
     from trapper.extract.description import prose_of
-    from trapper.extract.metadata import check_meta_keys, read_metadata
+    from trapper.extract.metadata import check_meta_keys
+    from trapper.extract.metadata.reader import read_metadata
     from trapper.extract.passage import read_passage
     from trapper.extract.tree import parse
     from trapper.scope import Scope

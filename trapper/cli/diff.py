@@ -20,7 +20,6 @@ from trapper.reports.diff.pages import (
 from trapper.reports.diff.plain import as_text
 from trapper.store.store import Store
 from trapper.terminal import counted
-from trapper.tracking.places import keep_out_of
 
 
 @click.command("diff")
@@ -79,7 +78,6 @@ def command(
                     print_diff(comparison)
         else:
             folder = os.path.expanduser(output or DEFAULT_FOLDER)
-            keep_out_of(opened, folder)
             diffs = write_diffs(
                 opened, table, folder, since=day, versions=versions, watch=print_diff
             )

@@ -1,1 +1,1 @@
-"""Jobs under Scrapyd: how each says that it ended, and shards over several nodes."""
+"""A job's shards on Scrapyd nodes: scheduling them, and asking how they stand."""

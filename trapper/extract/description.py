@@ -14,11 +14,11 @@ from trapper.extract.metadata import FIELDS, MetaKeys
 from trapper.extract.metadata.reader import read_metadata
 from trapper.extract.passage import read_passage
 from trapper.extract.tree import parse
+from trapper.extract.walls.page import TITLE_BREAK
 from trapper.scope import Scope
 
 SMALL_PAGE = 32_000  # bytes
 OPENING_SPAN = 2000  # characters
-TITLE_BREAK = re.compile(r" [-–—/:]{1,2} |[|·•»«｜]")
 SENTENCE_END = re.compile(r"[.!?…؟।。！？][\"'”’»)」]?$")
 LABEL = re.compile(r"^(?:By|Von|Par|Por) [A-Z]|\d:\d\d")  # a byline, or a time of day
 # A teaser behind a paywall or a consent box still has the page's own tags.

@@ -19,7 +19,7 @@ _HEAD = (
     "img{max-width:100%}pre{overflow:auto}table{border-collapse:collapse}"
     "td,th{border:1px solid #bbb;padding:.2em .5em;vertical-align:top}</style>\n"
 )
-# The sanitiser escapes "<" in text and quotes in attributes, so only real tags match.
+# A snippet has "<" escaped in its text and quotes in its attributes, so only real tags match.
 _IMAGE = re.compile(r'<img data-url="([^"]*)"(?: src="[^"]*")?')
 
 

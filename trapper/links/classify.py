@@ -14,9 +14,8 @@ from trapper.links.shorteners import known_shorteners
 from trapper.links.tidy import tidy
 from trapper.links.url import Url
 from trapper.links.wrappers import WRAPPERS
-from trapper.urls import without_passwords
+from trapper.urls import MAX_URL_LENGTH, without_passwords
 
-MAX_LINK_LENGTH = 32_768
 MAX_WRAPPERS = 10
 
 # A backslash ends the authority, as it does in a browser.
@@ -56,8 +55,8 @@ class Classifier:
 
     def classify(self, line: str) -> Link:
         """`line` has been through `without_passwords`, as it has to be for the output too."""
-        if len(line) > MAX_LINK_LENGTH:
-            detail = f"a link has at most {MAX_LINK_LENGTH:,} characters"
+        if len(line) > MAX_URL_LENGTH:
+            detail = f"a link has at most {MAX_URL_LENGTH:,} characters"
             return Link("not_url", reason="too_long", detail=detail)
         for pattern in self._junk:
             if pattern.search(line.strip()):
@@ -124,7 +123,7 @@ class Classifier:
         return host and (host, f"https://{authority}{rest}", rest)
 
     def _read_host(self, authority: str, has_scheme: bool) -> Host | None:
-        name = hosts.host_of(authority)
+        name = hosts.canonical_host(authority)
         if not name:
             return None
         domain = hosts.registrable_domain(name)
@@ -150,13 +149,13 @@ def _is_email(text: str) -> bool:
     if text[:7].lower() == "mailto:":
         return True
     match = EMAIL.fullmatch(text)
-    host = hosts.host_of(match[1]) if match else ""
+    host = hosts.canonical_host(match[1]) if match else ""
     # The suffix tells an address from an exported photo, whose name has an @ too.
     return host.endswith((".example", ".test")) or hosts.has_public_suffix(host)
 
 
 def _shortener_host(text: str) -> str:
-    host = hosts.host_of(text.strip().split("//")[-1].partition("/")[0])
+    host = hosts.canonical_host(text.strip().split("//")[-1].partition("/")[0])
     if not host:
         raise UsageError(f"--shortener takes a host name such as sho.rt, not {text!r}")
     return host

@@ -12,7 +12,7 @@ AUTHORITY = re.compile(r"(\[[0-9a-fA-F:.]+\]|[^:]*)(?::\d{0,5})?")
 MAX_HOST_LENGTH = 253
 
 
-def host_of(authority: str) -> str:
+def canonical_host(authority: str) -> str:
     """The host in lower case and punycode, without `www.`, port or final dot. Empty if invalid."""
     match = AUTHORITY.fullmatch(authority)
     if not match or len(match[1]) > 4 * MAX_HOST_LENGTH:

@@ -1,9 +1,7 @@
 """One run of `links`, apart from the network: what the spider and an offline run share."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 from trapper.errors import UsageError
 from trapper.links import counts
@@ -12,7 +10,6 @@ from trapper.links.ledger import Ledger
 from trapper.links.link import COLUMNS, SHORT, Link
 from trapper.options.links import LinksOptions
 from trapper.tables.rows import Table
-from trapper.tables.telegram import export_files
 from trapper.tables.writer import carried_names, check_output, check_place, open_writer
 from trapper.urls import without_passwords
 
@@ -35,10 +32,7 @@ class Job:
         self.kept, self._counts = [], counts.Counts()
 
     def _check_files(self) -> None:
-        options = self.options
-        folders = filter(os.path.isdir, options.input)
-        exports = [str(file) for folder in folders for file in export_files(Path(folder))]
-        inputs = [*options.input, *exports]
+        options, inputs = self.options, self.options.input
         check_output(options.output, inputs, text_ok=True)
         check_output(options.counts, inputs)
         others = [options.report, "" if options.offline else options.cache]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from trapper.run.spool import Cells
+from trapper.terminal import counted
 
 EXAMPLES = 3  # shown for each reason
 
@@ -32,7 +33,7 @@ class Tally:
     def lines(self) -> list[str]:
         total = self.statuses.total()
         counts = ", ".join(f"{count:,} {status}" for status, count in self.statuses.most_common())
-        return [f"{total:,} row{'s' * (total != 1)}{': ' * bool(total)}{counts}", *self.failures()]
+        return [f"{counted(total, 'row')}{': ' * bool(total)}{counts}", *self.failures()]
 
     def failures(self) -> list[str]:
         lines = []

@@ -27,7 +27,7 @@ from trapper.run.progress import progress_bar
 from trapper.run.result import Result, leave_beside_log
 from trapper.run.spool import Cells, Plan, Spool, Task
 from trapper.run.tally import Tally
-from trapper.tables.writer import open_writer
+from trapper.tables.writer import open_writer, partial_name
 from trapper.terminal import printable
 
 OptionsT = TypeVar("OptionsT", bound=JobOptions)
@@ -223,7 +223,7 @@ class JobSpider(Spider, Generic[OptionsT]):
         rows = self._spool.rows(self.failure_cells(INTERRUPTED))
         output = self.options.output
         if output and self.error and Path(output).suffix:
-            output = str(Path(output).with_suffix(f".partial{Path(output).suffix}"))
+            output = partial_name(output)
             self.error.add_note(f"The rows so far are in {output}")
         async with AsyncExitStack() as stack:
             write: Callable[[Sequence[object]], object] | None = None

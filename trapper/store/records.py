@@ -19,7 +19,7 @@ class Source:
     collections: list[str] = field(default_factory=list)
     render: str = ""  # "always" or "never"; empty leaves it to the run
     tracked: bool = True
-    accepted: list[str] = field(default_factory=list)  # wall reasons that the user overruled
+    accepted: list[str] = field(default_factory=list)  # the `detail` of each overruled failure
     late_images: dict[str, str] = field(default_factory=dict)  # URL -> file, saved on a later run
 
 

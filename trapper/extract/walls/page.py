@@ -16,7 +16,7 @@ _SHORT = 2500  # the wordiest challenge pages
 _OPENING = 600  # where a wall has had its say
 _HEADLINE = 90
 
-_TITLE_BREAK = re.compile(r" [-–—/:]{1,2} |[|·•»«｜]")
+TITLE_BREAK = re.compile(r" [-–—/:]{1,2} |[|·•»«｜]")
 _SENTENCE_BREAK = re.compile(r"[.!?]\s|[\n。！？]")
 _QUOTED = re.compile(
     r"[\"“„«「`][^\"“”«»」`\n]{0,300}[\"”“»」`]|(?<!\w)['‘][^\n]{3,120}?['’](?!\w)"
@@ -180,7 +180,7 @@ def _awaits_scripts(tree: LexborHTMLParser, text: str) -> bool:
 
 def _titles(tree: LexborHTMLParser) -> list[str]:
     title = tree.head.css_first("title") if tree.head else None
-    return _TITLE_BREAK.split(title.text()[:300]) if title else []
+    return TITLE_BREAK.split(title.text()[:300]) if title else []
 
 
 def _headline(candidates: list[str]) -> tuple[str, str]:

@@ -25,6 +25,7 @@ from trapper.store.identity import without_credentials
 from trapper.store.records import SourceState
 from trapper.store.store import Store
 from trapper.tables.dates import day_from_cells
+from trapper.tracking.places import keep_out_of
 
 if TYPE_CHECKING:
     from trapper.tables.rows import Table
@@ -66,6 +67,7 @@ def write_diffs(
     watch: Callable[[Comparison], None] = lambda comparison: None,
 ) -> Diffs:
     """Compare the table's URLs, or every source. A row's own `yyyy`, `mm`, `dd` beat `since`."""
+    keep_out_of(store, folder)
     since = cut_off(since, versions)
     results = compare_all(store, table, since, versions)
     pages = PageFolder(Path(folder), "diff")
