@@ -38,11 +38,11 @@ from trapper.extract.tree import parse
 WEIGHTS = Path(__file__).parents[1] / "trapper/extract/content/weights.json"
 BOOSTING: dict[str, Any] = {
     "loss_function": "CrossEntropy",
-    "iterations": 340,
+    "iterations": 180,
     "depth": 6,
-    "learning_rate": 0.06,
+    "learning_rate": 0.105,
     "border_count": 32,
-    "rsm": 0.2,
+    "rsm": 0.35,
     "l2_leaf_reg": 50,
     "random_seed": 0,
     "thread_count": 1,

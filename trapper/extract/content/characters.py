@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 _COUNTED = {  # each entry is one character, or a first and a last
     "stops": [*".!?。！？।؟"],
     "digits": ["09"],
-    "capitals": ["AZ", "АЯ"],
-    "symbols": [*"|»›>©·•$€£@/→"],
     "wide": ["\u3040\ud7ff"],
 }
 _STOP, _END = 1, len(_COUNTED) + 1

@@ -1,4 +1,4 @@
-"""Numbers that describe each block: its text, its neighbours and the boxes around it."""
+"""Numbers that describe each block: its text, its place and the boxes around it."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,6 @@ from trapper.extract.content.layout import (
     Layout,
     ratio,
     running,
-    where,
 )
 
 Features = Iterator[tuple[str, Array]]
@@ -23,17 +22,6 @@ Features = Iterator[tuple[str, Array]]
 _HINTS = {name.lower(): bit for name, bit in vars(Hint).items() if name.isupper()}
 _HINT_NAMES = [f"in {name}" for name in _HINTS]
 _HINT_BITS = np.array([[bit] for bit in _HINTS.values()])
-# Words of appeals, notices and credits.
-_APPEAL_WORDS = (
-    "subscribe subscription newsletter newsletters inbox email e-mail sign login log click "
-    "clicking follow share comment comments reply cookies javascript browser © copyright reserved"
-    " advertisement affiliate commission please facebook twitter instagram getty photo: image: "
-    "credit: source: related: read: more: tags: posted updated published abonnieren anmelden "
-    "teilen kommentar kommentare mehr lesen foto: bild: anzeige abonnez-vous partager lire "
-    "suscríbete compartir leer leia czytaj zobacz fot. читайте подписывайтесь фото:"
-)
-_APPEALS = frozenset(_APPEAL_WORDS.split())
-_APPEAL_LENGTH = 250
 _OPENING_PROSE = 400
 
 
@@ -44,14 +32,12 @@ def describe(layout: Layout) -> Features:
     yield from _among_prose(layout)
     yield from _surroundings(layout)
     yield "forum address", np.full(layout.size, layout.is_forum)
-    yield "forum reply", layout.has(Hint.COMMENTS | Hint.FORUM) & layout.is_forum
     yield "reader's comment", layout.has(Hint.COMMENTS) & (not layout.is_forum)
 
 
 def _own(layout: Layout) -> Features:
     yield "length", layout.length
     yield "link share", layout.link_share
-    yield "marked share", layout.marked_share
     for name, count in layout.counts.items():
         yield f"share of {name}", ratio(count, layout.length)
     yield "ends a sentence", layout.ends_sentence
@@ -72,17 +58,15 @@ def _among_prose(layout: Layout) -> Features:
     prose = layout.prose * ~(layout.is_chrome | layout.has(Hint.COMMENTS))
     before, by_box = running(prose), layout.box_sums(prose)
     total, headline = before[-1], layout.headline or 0
-    yield "prose before", ratio(before[:-1], total)
     yield "prose after", ratio(total - before[1:], total)
     yield "prose since the headline", ratio(before[:-1] - before[headline], total)
     yield "blocks since the headline", layout.places - headline
     yield "prose on the path", ratio(layout.path_sums(prose), total)
-    for number, level in enumerate(layout.levels):
+    for number, level in enumerate(layout.levels[:2]):
         yield f"prose in box {number}", ratio(by_box[level], total)
     opening = int(before.searchsorted(before[headline] + min(_OPENING_PROSE, total / 2)))
     holders = {
         "the core": by_box >= 0.55 * total,
-        "the bulk": by_box >= 0.85 * total,
         "the story": (layout.start <= headline) & (layout.end >= max(opening, headline + 1)),
     }
     for name, boxes in holders.items():
@@ -100,40 +84,19 @@ def _among_prose(layout: Layout) -> Features:
 
 def _surroundings(layout: Layout) -> Features:
     length, linked = layout.length, layout.linked
-    may_appeal = (length > 0) & (length < _APPEAL_LENGTH) & ~layout.is_chrome
-    appeals = np.zeros(layout.size)
-    appeals[may_appeal] = [
-        len(_APPEALS.intersection(layout.texts[index].lower().split()))
-        for index in where(may_appeal).tolist()
-    ]
-    yield "appeals", appeals
-
     path_size, path_length = layout.path_sums(length > 0), layout.path_sums(length)
     yield "blocks on the path", path_size
     yield "mean length on the path", ratio(path_length, path_size)
     yield "link share on the path", ratio(layout.path_sums(linked), path_length)
-    yield "sentences on the path", ratio(layout.path_sums(layout.ends_sentence), path_size)
 
     sizes, lengths = layout.sizes, layout.box_length
     by_box = {
         "blocks": sizes,
         "mean length": ratio(lengths, sizes),
         "link share": ratio(layout.box_sums(linked), lengths),
-        "paragraphs": ratio(layout.box_sums(length * (layout.kind == PARAGRAPH)), lengths),
-        "embeds": ratio(layout.box_sums(layout.has_embed), sizes),
-        "copies": ratio(layout.box_sums(layout.copies > 1), sizes),
-        "controls": ratio(layout.box_sums(layout.has(Hint.CONTROL)), sizes),
-        "appeals": ratio(layout.box_sums(appeals), sizes),
-        "linked headings": ratio(layout.box_sums(layout.link_share * layout.is_heading), sizes),
     }
-    for number, level in enumerate(layout.levels):
+    for number, level in enumerate(layout.levels[:2]):
         for name, values in by_box.items():
             yield f"{name} in box {number}", values[level]
     yield "blocks before in the box", layout.places - layout.start[layout.levels[0]]
     yield "blocks after in the box", layout.end[layout.levels[0]] - layout.places
-
-    for width in (1, 4):
-        around = zip(layout.sides(length, width), layout.sides(linked, width), strict=True)
-        for side, (near, near_linked) in zip(("before", "after"), around, strict=True):
-            yield f"length {width} {side}", near
-            yield f"link share {width} {side}", ratio(near_linked, near)

@@ -1,4 +1,4 @@
-"""An outline as arrays, with sums over boxes and neighbours in time linear in the page."""
+"""An outline as arrays, with sums over boxes in time linear in the page."""
 
 import re
 from collections import Counter
@@ -20,6 +20,7 @@ from trapper.extract.content.hints import (
     label_hint,
     word_hints,
 )
+from trapper.extract.fingerprint import single_spaced
 
 Array = NDArray[Any]
 
@@ -135,12 +136,6 @@ class Layout:
         sums: Array = np.bincount(self.path, values).take(self.path)
         return sums
 
-    def sides(self, values: Array, width: int) -> tuple[Array, Array]:
-        """The sums over the `width` blocks before each block, and over those after it."""
-        sums = running(values)
-        before = sums[:-1] - sums.take(self.places - width, mode="clip")
-        return before, sums.take(self.places + (width + 1), mode="clip") - sums[1:]
-
     def distance_past(self, box: int) -> Array:
         """In blocks: negative before the box, 0 in it, positive after it."""
         nearest = np.minimum(np.maximum(self.places, self.start[box]), self.end[box] - 1)
@@ -178,7 +173,7 @@ class Layout:
         units, self.ends_sentence = self.counts.pop("units"), self.counts.pop("final stop")
         # One Chinese, Japanese or Korean character says about as much as three letters.
         self.length = units + 2.0 * self.counts.pop("wide")
-        linked, marked, embeds = [0] * self.size, [0] * self.size, [False] * self.size
+        linked, embeds = [0] * self.size, [False] * self.size
         self.links_file = np.zeros(self.size, bool)
         is_heading = self.is_heading.tolist()
         for index, block in enumerate(page.blocks):
@@ -187,16 +182,13 @@ class Layout:
                 href = run.href
                 if run.node is not None:
                     embeds[index] = not block.is_row
-                elif href is not None or run.marks:
-                    size = len(block.text if len(runs) == 1 else " ".join(run.text.split()))
-                    if href is None:
-                        marked[index] += size
-                    elif not (is_heading[index] and href.startswith("#")):  # its link to itself
-                        linked[index] += size
-                        if _FILE.search(href, 0, _ADDRESS_LENGTH):
-                            self.links_file[index] = True
+                elif href is not None:
+                    if is_heading[index] and href.startswith("#"):  # a heading's link to itself
+                        continue
+                    linked[index] += len(block.text if len(runs) == 1 else single_spaced(run.text))
+                    if _FILE.search(href, 0, _ADDRESS_LENGTH):
+                        self.links_file[index] = True
         self.link_share = ratio(np.fromiter(linked, float), units)
-        self.marked_share = ratio(np.fromiter(marked, float), units)
         seen = Counter(self.texts)
         seen[""] = 0
         self.copies = np.fromiter(map(seen.__getitem__, self.texts), np.intp)
