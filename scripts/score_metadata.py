@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from trapper.extract.metadata import read_metadata
+from trapper.extract.metadata.reader import read_metadata
 from trapper.extract.tree import decode, parse
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff\U00020000-\U0003ffff"

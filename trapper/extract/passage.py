@@ -15,7 +15,7 @@ from trapper.extract.content.blocks import Block, Choice, Outline, outline
 from trapper.extract.content.markup import safe_html
 from trapper.extract.content.phrases import between_phrases
 from trapper.extract.content.stamps import steady_text
-from trapper.extract.content.text import clean_text, printable
+from trapper.extract.content.text import clean_text, without_controls
 from trapper.extract.fingerprint import (
     digest,
     image_identity,
@@ -63,7 +63,9 @@ class Passage:
         in_text = set(map(id, self._text_blocks))
         pairs = zip(self._blocks, self._steady_texts, strict=True)
         lines = [
-            single_spaced(printable(line)) for block, line in pairs if id(block) not in in_text
+            single_spaced(without_controls(line))
+            for block, line in pairs
+            if id(block) not in in_text
         ]
         return "\n".join(filter(None, lines))
 
@@ -101,7 +103,8 @@ class Passage:
 
     @cached_property
     def _text_hash(self) -> str:
-        return digest(" ".join([block.text for block in self._page.blocks if block.text]))
+        blocks = self._page.blocks + self._page.set_aside
+        return digest(" ".join([block.text for block in blocks if block.text]))
 
     @cached_property
     def _content(self) -> Choice:

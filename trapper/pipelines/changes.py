@@ -133,7 +133,9 @@ class ChangesPipeline(Stage[TrackingSpider[Any], SourceItem]):
     def _draft(self, item: SourceItem, cause: Cause) -> None:
         assert item.reply and item.reading
         exchange = item.reply.exchange(item.check.at)
-        item.drafts.append(Draft(cause, exchange, item.reply.body, item.rendered, item.reading))
+        draft = Draft(cause, exchange, item.reply.body, item.rendered, item.reading)
+        draft.raw_hash = item.check.raw_hash
+        item.drafts.append(draft)
 
 
 def _stand_in(item: SourceItem, reading: Reading, saved: Saved) -> RowFailure | None:

@@ -14,7 +14,7 @@ from trapper.extract.snippet import show_images
 from trapper.reports.delivery import MANIFEST, Delivered, Delivery, folders_for, on_disk
 from trapper.reports.page_folder import image_name
 from trapper.reports.pictures import inert_picture
-from trapper.reports.saved import image_file, images_of, raw_name, saved_snippet, version_file
+from trapper.reports.saved import images_of, saved_snippet
 from trapper.store import layout
 from trapper.store.errors import DamagedFile
 from trapper.store.identity import key_parts, without_credentials
@@ -149,17 +149,17 @@ def _files(
 ) -> Iterator[tuple[str, bytes, bool]]:
     """Each file's name and content, and whether the manifest lists it."""
     stem = _stem(state)
-    text = version_file(store, record, layout.TEXT) if layout.TEXT in record.files else b""
+    text = store.version_file(record, layout.TEXT) if layout.TEXT in record.files else b""
     if text:
         yield f"{stem}.txt", text, True
     if choices.raw or record.no_text or not text:
-        raw = raw_name(record)
-        yield f"{stem}.{raw}", version_file(store, record, raw), True
+        raw = record.raw_name
+        yield f"{stem}.{raw}", store.version_file(record, raw), True
     if choices.snippet and layout.SNIPPET in record.files:
         shown = {}
         for image in images_of(state.source, record):
             name = image.filename
-            if name and (picture := inert_picture(name, image_file(store, name))):
+            if name and (picture := inert_picture(name, store.image_file(name))):
                 shown[image.url] = image_name(name)
                 yield shown[image.url], picture.content, False
         yield f"{stem}.html", show_images(saved_snippet(store, record), shown).encode(), True

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from trapper.errors import UsageError
-from trapper.reports.saved import images_of, raw_name
+from trapper.reports.saved import images_of
 from trapper.store import layout
 from trapper.store.records import Record, Source
 from trapper.store.store import Store
@@ -65,7 +65,7 @@ def export_rows(
 def version_row(source: Source, record: Record, current: bool) -> dict[str, object]:
     """Its keys are `COLUMNS`, in that order."""
     folder = f"{layout.source_folder(source.url)}/{record.version}"
-    raw, scope = raw_name(record), record.scope
+    raw, scope = record.raw_name, record.scope
 
     def path(name: str) -> str:
         return f"{folder}/{name}" if name in record.files else ""

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from trapper.reports.times import day
 from trapper.store import layout
-from trapper.store.errors import DamagedFile
 from trapper.store.records import Record, SavedImage, Source, SourceState
 from trapper.store.store import Store
 from trapper.store.text_file import clean_text, notes
@@ -54,10 +53,6 @@ def trouble(state: SourceState) -> tuple[str, str]:
     return name, f"{why} ({run}{day(check.at)})"
 
 
-def raw_name(record: Record) -> str:
-    return next((name for name in record.files if name.startswith("raw.")), "")
-
-
 def images_of(source: Source, record: Record) -> list[SavedImage]:
     """A record never changes, so an image that a later run saved is noted with the source."""
     return [
@@ -66,14 +61,6 @@ def images_of(source: Source, record: Record) -> list[SavedImage]:
         else image
         for image in record.images
     ]
-
-
-def version_file(store: Store, record: Record, name: str) -> bytes:
-    return _whole(store, store.path(record.url, record.version, name), record.files.get(name))
-
-
-def image_file(store: Store, filename: str) -> bytes:
-    return _whole(store, filename, layout.media_hash(filename))
 
 
 def saved_text(store: Store, record: Record) -> str:
@@ -90,13 +77,5 @@ def read_version(store: Store, record: Record) -> SavedVersion:
 
 
 def _text_file(store: Store, record: Record, name: str) -> str:
-    content = version_file(store, record, name) if name in record.files else b""
+    content = store.version_file(record, name) if name in record.files else b""
     return content.decode(errors="replace")
-
-
-def _whole(store: Store, path: str, promised_hash: str | None) -> bytes:
-    """Raises DamagedFile: damage must not pass for an edit, nor be handed on as evidence."""
-    content = store.read(path)
-    if layout.file_hash(content) != promised_hash:
-        raise DamagedFile(path, "not as it was saved")
-    return content

@@ -16,7 +16,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from trapper.reports.export import Exported
-from trapper.reports.saved import image_file, images_of, raw_name, version_file
+from trapper.reports.saved import images_of
 from trapper.store import clock, codec
 from trapper.store.errors import DamagedFile
 from trapper.store.identity import without_credentials
@@ -72,7 +72,7 @@ class _Warc:
         label = f"{record.url} {record.version}"
         # A version that was read again from the same body is not another visit.
         if (record.url, at) != self._last_fetch or record.cause == "site":
-            if (raw := self._read(record, raw_name(record))) is None:
+            if (raw := self._read(record, record.raw_name)) is None:
                 return
             self._last_fetch, self._page_id = (record.url, at), _record_id(f"{label} page", at)
             self._add_redirects(record, label)
@@ -110,7 +110,7 @@ class _Warc:
             self._write(self._writer.create_revisit_record(url, digest, url, first, http, fields))
             return
         try:
-            body = image_file(self._store, image.filename)
+            body = self._store.image_file(image.filename)
         except DamagedFile as error:
             self.damage[error.path] = None
             return
@@ -150,7 +150,7 @@ class _Warc:
 
     def _read(self, record: Record, name: str) -> bytes | None:
         try:
-            return version_file(self._store, record, name)
+            return self._store.version_file(record, name)
         except DamagedFile as error:
             self.damage[error.path] = None
             return None

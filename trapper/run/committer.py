@@ -1,9 +1,7 @@
 """Group commit: rows that finish close together share one write and its syncs."""
 
 import asyncio
-from contextlib import suppress
 
-from trapper.errors import TrapperError
 from trapper.store.records import Entry
 from trapper.store.writer import Writer
 
@@ -37,8 +35,7 @@ class Committer:
             if not gathered < len(self._entries) < FULL_GROUP:
                 break
         if previous:
-            with suppress(TrapperError):  # the writer will say it again
-                await previous
+            await asyncio.wait([previous])  # its error is for its own rows
         del previous  # or every group of the run would stay in a chain
         entries, self._entries, self._next = self._entries, [], None
         await asyncio.to_thread(self._writer.commit, entries)

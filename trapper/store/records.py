@@ -68,6 +68,10 @@ class Record:
     media: list[str] = field(default_factory=list)
     no_text: str = ""  # why a PDF has no text: "password", "ocr_off" and the like
 
+    @property
+    def raw_name(self) -> str:
+        return next((name for name in self.files if name.startswith("raw.")), "")
+
 
 @dataclass(slots=True)
 class Check:
@@ -114,6 +118,7 @@ class Entry:
     source: Source | None = None  # writes or rewrites source.json
     record: Record | None = None  # a new version, with `files` by name
     files: dict[str, bytes] = field(default_factory=dict)
+    hashes: dict[str, str] = field(default_factory=dict)  # of those files that already have one
     media: dict[str, bytes] = field(default_factory=dict)  # by `layout.media_path`
     capture: Capture | None = None
     check: Check | None = None

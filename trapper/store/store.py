@@ -142,6 +142,19 @@ class Store:
             raise DamagedFile(repr(path), "not a path in the store")
         return self.files.require(path)
 
+    def version_file(self, record: Record, name: str) -> bytes:
+        return self._whole(self.path(record.url, record.version, name), record.files.get(name))
+
+    def image_file(self, filename: str) -> bytes:
+        return self._whole(filename, layout.media_hash(filename))
+
+    def _whole(self, path: str, promised_hash: str | None) -> bytes:
+        """Raises DamagedFile: damage must not pass for an edit, nor be handed on as evidence."""
+        content = self.read(path)
+        if layout.file_hash(content) != promised_hash:
+            raise DamagedFile(path, "not as it was saved")
+        return content
+
     def checks(self, url: str) -> list[Check]:
         """A source's timeline, oldest first: changes, failures, recoveries and the last check."""
         return self.catalog.events(layout.source_folder(url))

@@ -175,7 +175,7 @@ class _Group:
                 raise ValueError("media must be named by layout.media_path")
             self.media.update(entry.media)
         if entry.record:
-            self._add_version(folder, entry.record, entry.files)
+            self._add_version(folder, entry.record, entry.files, entry.hashes)
             if entry.check:
                 entry.check.version = entry.record.version
                 self.announcements.append(entry.check)
@@ -195,14 +195,18 @@ class _Group:
         self.touched.add(folder)
         self.changes.source(folder, source)
 
-    def _add_version(self, folder: str, record: Record, files: dict[str, bytes]) -> None:
+    def _add_version(
+        self, folder: str, record: Record, files: dict[str, bytes], hashes: dict[str, str]
+    ) -> None:
         standing = self._standing[folder]
         if record.version <= standing.version:
             raise FileTaken(layout.record_path(folder, record.version))
         if not all(map(layout.is_payload_name, files)):
             raise ValueError(f"a version cannot have files named {sorted(files)}")
         record.version = standing.version = max(record.version, standing.numbered + 1)
-        record.files = {name: layout.file_hash(body) for name, body in files.items()}
+        record.files = {
+            name: hashes.get(name) or layout.file_hash(body) for name, body in files.items()
+        }
         for name, body in files.items():
             self.payloads[f"{folder}/{record.version}/{name}"] = body
         path = layout.record_path(folder, record.version)

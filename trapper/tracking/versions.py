@@ -12,8 +12,6 @@ from trapper.store import layout, text_file
 from trapper.store.records import Cause, Entry, Exchange, Record, SavedImage, Source, SourceState
 from trapper.store.store import Store
 
-RENDERED = "rendered.html"
-SNIPPET = "snippet.html"
 STORE_ROOT = "../../../../"  # from pages/<host>/<source>/<number>/
 NOT_FETCHED = "not_fetched"
 
@@ -28,6 +26,7 @@ class Draft:
     rendered: bytes | None
     reading: Reading
     images: dict[str, SavedImage] = field(default_factory=dict)  # by URL
+    raw_hash: str = ""  # if it is known
 
     def text_file(self) -> bytes:
         read = self.reading
@@ -71,10 +70,10 @@ def load_version(store: Store, url: str, number: int) -> Saved:
     record = store.record(url, number)
 
     def read(name: str) -> bytes | None:
-        return store.read(store.path(url, number, name)) if name in record.files else None
+        return store.version_file(record, name) if name in record.files else None
 
-    raw = next((name for name in record.files if name.startswith("raw.")), "")
-    return Saved(record, read(raw) or b"", read(RENDERED), read(layout.TEXT) or b"")
+    raw, text = read(record.raw_name) or b"", read(layout.TEXT) or b""
+    return Saved(record, raw, read(layout.RENDERED), text)
 
 
 def version_entry(source: Source, state: SourceState, number: int, draft: Draft) -> Entry:
@@ -82,12 +81,13 @@ def version_entry(source: Source, state: SourceState, number: int, draft: Draft)
     images = [
         draft.images.get(url) or SavedImage(url, reason=NOT_FETCHED) for url in reading.images
     ]
-    files = {f"raw.{reading.suffix}": draft.raw}
+    raw_name = f"raw.{reading.suffix}"
+    files = {raw_name: draft.raw}
     if draft.rendered is not None:
-        files[RENDERED] = draft.rendered
+        files[layout.RENDERED] = draft.rendered
     if reading.snippet:
         shown = {image.url: STORE_ROOT + image.filename for image in images if image.filename}
-        files[SNIPPET] = show_images(reading.snippet, shown).encode(errors="replace")
+        files[layout.SNIPPET] = show_images(reading.snippet, shown).encode(errors="replace")
     if reading.kind != "file":
         files[layout.TEXT] = draft.text_file()
     files |= {f"table-{n}.csv": table for n, table in enumerate(reading.tables, 1)}
@@ -108,4 +108,4 @@ def version_entry(source: Source, state: SourceState, number: int, draft: Draft)
         media=reading.media,
         no_text=reading.no_text,
     )
-    return Entry(source.url, record=record, files=files)
+    return Entry(source.url, record=record, files=files, hashes={raw_name: draft.raw_hash})

@@ -242,3 +242,9 @@ def test_plain_text_is_compared_by_its_words_and_links():
     assert text_fingerprint("1 25") != text_fingerprint("12 5")
     assert text_fingerprint("a", ["http://a/?utm_id=1"]) == text_fingerprint("a", ["http://a/"])
     assert text_fingerprint("a", ["http://a/1"]) != text_fingerprint("a", ["http://a/2"])
+
+
+def test_indenting_an_empty_link_is_no_edit():
+    icon = "<p>Fees are listed <a href=/fees>{}</a> for each berth.</p>"
+    tight, loose = icon.format("<i></i>"), icon.format("\n  <i></i>\n")
+    assert read(page(tight)).fingerprint == read(page(loose)).fingerprint

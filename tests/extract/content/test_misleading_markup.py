@@ -226,9 +226,9 @@ def test_the_footer_stays_out_when_text_is_streamed_in_after_it():
     assert streamed("Monday").fingerprint == streamed("Friday").fingerprint
 
 
-def test_a_consent_banner_is_unread_unless_phrases_ask_for_it():
+def test_a_consent_banner_is_left_out_unless_phrases_ask_for_it():
     banner = "<div id=cookie-bar><p>We use cookies here.</p><button>Accept</button></div>"
-    assert read(page(bottom=banner)).page_hash == read(page()).page_hash
+    assert read(page(bottom=banner)).fingerprint == read(page()).fingerprint
     assert read(page(bottom=banner), opening="We use", closing="cookies").text == "We use cookies"
 
 

@@ -1,5 +1,6 @@
 """The text, the lists of addresses and the snippet."""
 
+import nh3
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,7 +13,7 @@ from trapper.extract.content.features import describe
 from trapper.extract.content.layout import Layout
 from trapper.extract.content.model import trained_trees
 from trapper.extract.passage import read_passage
-from trapper.extract.snippet import show_images
+from trapper.extract.snippet import ATTRIBUTES, show_images
 from trapper.extract.tree import MAX_DEPTH, decode, parse
 from trapper.scope import Scope
 
@@ -162,6 +163,7 @@ SOUP = st.lists(
         "<a href='javascript:go()' onclick=go()>", "<a href=/x>", "</a>", "<x-y id=ad>", "<math>",
         "<img src=/a onerror=go() alt='\"><script>'>", "<iframe src=//x></iframe>", "<time>",
         "&lt;script&gt;", "<script>go()</script>", "2 hours ago", "Related", " ", "\0", "𝒳",
+        "<td colspan='\"><script>'>", "<a href='/\" onclick=go()'>", "<embed src=javascript:go()>",
         "Operators must report every discharge to the board. ",
     ]),
     max_size=40,
@@ -178,8 +180,18 @@ def test_any_markup_gives_a_snippet_that_runs_and_loads_nothing(html, url):
     for node in LexborHTMLParser(passage.snippet).css("body *"):
         assert node.tag not in ("script", "iframe", "style")
         assert not any(name == "src" or name.startswith("on") for name in node.attributes)
-        assert "javascript" not in (node.attributes.get("href") or "")
+        assert (node.attributes.get("href") or "http").startswith("http")
     assert tree.html == before
+
+
+@given(SOUP, st.sampled_from([URL, None]))
+def test_a_sanitiser_finds_nothing_to_take_out_of_a_snippet(html, url):
+    def elements(markup):
+        nodes = LexborHTMLParser(f"<!DOCTYPE html><body>{markup}").css("body *")
+        return [(node.tag, node.attributes) for node in nodes if node.tag != "p"]
+
+    body = read_passage(parse(html), url, Scope(selector="body")).snippet.partition("</style>")[2]
+    assert elements(nh3.clean(body, attributes=ATTRIBUTES, url_relative="deny")) == elements(body)
 
 
 def test_a_selector_takes_each_match_once():

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trapper.errors import UsageError
-from trapper.extract.metadata import FIELDS, check_meta_keys, read_metadata
+from trapper.extract.metadata import FIELDS, check_meta_keys
+from trapper.extract.metadata.reader import read_metadata
 from trapper.extract.tree import parse
 
 URL = "https://gazette.example/news/water"

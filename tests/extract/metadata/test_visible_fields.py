@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trapper.extract.metadata import FIELDS, read_metadata
+from trapper.extract.metadata import FIELDS
+from trapper.extract.metadata.reader import read_metadata
 from trapper.extract.tree import parse
 
 URL = "https://gazette.example/news/water"

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from trapper.extract.metadata import read_metadata
+from trapper.extract.metadata.reader import read_metadata
 from trapper.extract.tree import parse
 
 SITE = "https://gazette.example"

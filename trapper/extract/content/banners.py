@@ -7,9 +7,9 @@ from trapper.extract.content.hints import Hint, word_hints
 _BANNER_LENGTH = 1_000
 
 
-def consent_banners(body: LexborNode) -> set[int]:
-    """The `mem_id` of each small box of the body that is named for consent and has a button."""
-    return {node.mem_id for node in body.iter() if node.tag == "div" and _is_banner(node)}
+def consent_banners(body: LexborNode) -> list[LexborNode]:
+    """Each small box of the body that is named for consent and has a button."""
+    return [node for node in body.iter() if node.tag == "div" and _is_banner(node)]
 
 
 def _is_banner(node: LexborNode) -> bool:

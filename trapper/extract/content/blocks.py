@@ -1,6 +1,6 @@
 """A page as a flat list of blocks (paragraphs, items, rows), and the boxes that hold them."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -90,10 +90,11 @@ class Block(Struct, gc=False):
 
 
 class Outline(Struct, gc=False):
-    """Both lists are in page order. Box 0 holds everything, and is its own parent."""
+    """The lists are in page order. Box 0 holds everything, and is its own parent."""
 
     boxes: list[Box]
     blocks: list[Block]
+    set_aside: list[Block]  # not to be chosen from
 
 
 class Choice(Struct, gc=False):
@@ -122,13 +123,13 @@ def boxes_around(boxes: list[Box], blocks: list[Block]) -> list[int]:
     return sorted(found)[1:]
 
 
-def outline(roots: Iterable[LexborNode], skipped: Container[int] = ()) -> Outline:
-    """`skipped` has the `mem_id` of each box of the body that is to be left unread."""
-    reader = _Reader(skipped)
+def outline(roots: Iterable[LexborNode], aside: Sequence[LexborNode] = ()) -> Outline:
+    """`aside` has the boxes of the body that are to be read apart."""
+    reader = _Reader({node.mem_id for node in aside})
     for root in roots:
         reader.read(root)
     reader.boxes[0].end = len(reader.blocks)
-    return Outline(reader.boxes, reader.blocks)
+    return Outline(reader.boxes, reader.blocks, outline(aside).blocks if aside else [])
 
 
 class _Reader:

@@ -11,10 +11,10 @@ _MAX_INDENT = 8
 
 def clean_text(boxes: list[Box], blocks: list[Block]) -> str:
     """Paragraphs stand apart; the lines of one list, table or listing stay together."""
-    return printable("".join(_pieces(boxes, blocks))).lstrip("\n")
+    return without_controls("".join(_pieces(boxes, blocks))).lstrip("\n")
 
 
-def printable(text: str) -> str:
+def without_controls(text: str) -> str:
     return _UNPRINTED.sub("", text)
 
 

@@ -17,7 +17,7 @@ from trapper.reports.diff.comparison import (
 from trapper.reports.page_folder import PageFolder, digest
 from trapper.reports.pictures import inert_picture
 from trapper.reports.rendering import design, render
-from trapper.reports.saved import Listed, image_file, page_stem, trouble
+from trapper.reports.saved import Listed, page_stem, trouble
 from trapper.reports.times import day
 from trapper.store import codec
 from trapper.store.errors import DamagedFile
@@ -165,7 +165,7 @@ def _embedder(store: Store, damage: list[str]) -> Callable[[str], str]:
     def embed(filename: str) -> str:
         nonlocal room
         try:
-            content = image_file(store, filename)
+            content = store.image_file(filename)
         except DamagedFile:  # its address is still listed
             damage.append(filename)
             return ""

@@ -10,7 +10,7 @@ from trapper.reports.diff.change import Change
 from trapper.reports.page_folder import PageFolder, digest, image_name
 from trapper.reports.pictures import inert_picture, is_picture
 from trapper.reports.rendering import design, render
-from trapper.reports.saved import SavedVersion, image_file, read_version, title_of
+from trapper.reports.saved import SavedVersion, read_version, title_of
 from trapper.reports.site.history import History
 from trapper.store import codec
 from trapper.store.errors import DamagedFile
@@ -96,7 +96,7 @@ class SourcePages:
 
     def _copy_image(self, filename: str) -> str:
         try:
-            picture = inert_picture(filename, image_file(self._store, filename))
+            picture = inert_picture(filename, self._store.image_file(filename))
         except DamagedFile as error:
             self.damage.append(str(error))
             return ""
