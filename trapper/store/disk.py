@@ -15,6 +15,7 @@ from trapper.store.files import Files
 from trapper.store.layout import STAGING
 
 _ABSENT = (FileNotFoundError, NotADirectoryError, IsADirectoryError)
+_LARGE = 2**15  # bytes
 _FEW = 8  # up to so many paths, syncing each is quicker than syncing the file system
 
 
@@ -63,6 +64,7 @@ class DiskFiles(Files):
     def put(self, *steps: Mapping[str, bytes], only_new: Collection[str] = ()) -> None:
         stem = f"{self._prefix}{STAGING}/{os.urandom(8).hex()}-"
         staged: list[str] = []
+        large: list[str] = []
         with self.writing():
             os.makedirs(self._prefix + STAGING, exist_ok=True)
             try:
@@ -70,7 +72,11 @@ class DiskFiles(Files):
                     for content in step.values():
                         staged.append(f"{stem}{len(staged)}")
                         _write(staged[-1], content)
+                        if len(content) > _LARGE:
+                            large.append(staged[-1])
                 self._sync(staged)
+                for name in large:
+                    _drop_from_cache(name)
                 waiting = iter(staged)
                 folders: set[str] = set()
                 for step in steps:
@@ -173,6 +179,13 @@ def _write(path: str, content: bytes) -> None:
             done += os.write(descriptor, content[done:])
     finally:
         os.close(descriptor)
+
+
+def _drop_from_cache(path: str) -> None:
+    """A saved body is seldom read again soon, and the next one can have its memory."""
+    if sys.platform == "linux":
+        with suppress(OSError), _opened(path, os.O_RDONLY) as descriptor:
+            os.posix_fadvise(descriptor, 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 @contextmanager
