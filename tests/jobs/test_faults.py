@@ -12,9 +12,10 @@ import pytest
 from tests.support.command import LOOPBACK, wait_until
 from tests.support.web import Page, article
 from trapper.errors import RowFailure
+from trapper.extract.body import Body
 from trapper.store.store import Store
 from trapper.store.verify import verify
-from trapper.workers.pool import Pool
+from trapper.workers.pool import LONG_PAGE, Pool
 
 OPTIONS = (*LOOPBACK, "--render", "never")
 KILLS = int(os.environ.get("TRAPPER_TEST_KILLS", 100))
@@ -128,6 +129,22 @@ def test_a_worker_that_dies_or_hangs_fails_its_own_call_only(call, reason, tmp_p
     assert (before, after) == (2, 3)
     assert isinstance(failure, RowFailure)
     assert failure.reason == reason
+
+
+def test_long_pages_are_read_one_at_a_time_each_in_a_process_that_then_ends():
+    page = Body(b"<html>" + b" " * LONG_PAGE)
+
+    async def calls():
+        pool = Pool(size=2, timeout=30)
+        try:
+            jobs = [pool.run("tests.support.calls.where_and_when", page) for _ in range(3)]
+            return await asyncio.gather(*jobs)
+        finally:
+            pool.close()
+
+    processes, starts, ends = zip(*asyncio.run(calls()), strict=True)
+    assert len(set(processes)) == 3
+    assert ends[0] <= starts[1] <= ends[1] <= starts[2]
 
 
 def test_ctrl_c_stops_a_run_that_waits_for_its_input(trapper):

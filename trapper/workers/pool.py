@@ -10,14 +10,17 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from time import monotonic
 from typing import Any
 
 from trapper.errors import RowFailure
+from trapper.extract.body import Body
+from trapper.extract.kinds import identify
 from trapper.workers.child import STILL_WORKING
 
 MAX_WORKERS = 8
+LONG_PAGE = 8 * 2**20  # bytes. Reading takes some thirty times as much, so these take turns.
 SERVE = "from trapper.workers.child import serve; serve()"
 
 
@@ -80,6 +83,12 @@ class Worker:
             pass
 
 
+def _is_long_page(argument: object) -> bool:
+    if not isinstance(argument, Body) or len(argument.data) <= LONG_PAGE:
+        return False
+    return identify(argument.data, argument.content_type, argument.final_url)[0] == "html"
+
+
 _early: list[Worker] = []
 
 
@@ -98,12 +107,15 @@ class Pool:
         self._workers: set[Worker] = set()
         self._idle: list[Worker] = []
         self._closing = False
+        self._heavy_turn = asyncio.Lock()
         self._watchdog = asyncio.create_task(self._kill_the_hung())
 
     async def run(self, function: str, *arguments: object) -> Any:
         """Call a function by its dotted name, so that only the workers import it."""
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._threads, self._call, function, arguments)
+        heavy = any(map(_is_long_page, arguments))
+        async with self._heavy_turn if heavy else nullcontext():
+            return await loop.run_in_executor(self._threads, self._call, function, arguments, heavy)
 
     def close(self) -> None:
         self._closing = True
@@ -114,11 +126,13 @@ class Pool:
         for worker in self._workers:
             worker.close()
 
-    def _call(self, function: str, arguments: tuple[object, ...]) -> Any:
+    def _call(self, function: str, arguments: tuple[object, ...], heavy: bool) -> Any:
         worker = self._take_worker()
         try:
             return None if self._closing else worker.call(function, arguments)
         finally:
+            if heavy:
+                worker.close()  # or it would keep much of that memory
             self._idle.append(worker)
 
     def _take_worker(self) -> Worker:
