@@ -1,6 +1,7 @@
 """Read one body of any kind for the archive. This is the one call that a worker gets."""
 
 from collections.abc import Callable, Collection
+from functools import cache
 from hashlib import sha256
 
 from selectolax.lexbor import LexborHTMLParser
@@ -61,9 +62,14 @@ def _read_page(
     body: Body, scope: Scope, known: Reading | None, refuse: Callable[[RowFailure | None], None]
 ) -> Reading:
     tree = parse(body.data, body.content_type)
+    passage = Passage(tree, body.final_url, scope)
+    metadata = cache(
+        lambda: read_metadata(tree, body.final_url, None, lambda: prose_of(passage.text))
+    )
     try:
-        passage = Passage(tree, body.final_url, scope)
-        if known and known.outline_hash == passage.outline_hash:
+        if not known:
+            metadata()  # first, while the tree is still in the processor's cache
+        elif known.outline_hash == passage.outline_hash:
             return known
         fingerprint = passage.fingerprint
     except RowFailure as failure:
@@ -86,7 +92,7 @@ def _read_page(
     reading.text, reading.notes = passage.text, passage.notes
     reading.snippet = passage.snippet
     reading.links, reading.images, reading.media = passage.links, passage.images, passage.media
-    reading.metadata = read_metadata(tree, body.final_url, None, lambda: prose_of(passage.text))
+    reading.metadata = metadata()
     return reading
 
 

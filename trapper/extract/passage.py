@@ -29,16 +29,12 @@ from trapper.scope import Scope
 
 class Passage:
     """What `scope` asks for. Each part is worked out when it is first asked for, which raises
-    RowFailure if a phrase is lost. The tree is left as it was.
+    RowFailure if a phrase or the selector is lost. The tree is left as it was.
     """
 
     def __init__(self, tree: LexborHTMLParser, url: str | None, scope: Scope) -> None:
         self._tree, self._url, self._scope = tree, url or "", scope
         self._addresses = Addresses(tree, url)
-        if selector := scope.selector.strip():
-            self._page = outline(_selected(tree, selector))
-        else:
-            self._page = page_outline(tree, scope.automatic)
 
     @cached_property
     def outline_hash(self) -> str:
@@ -100,6 +96,12 @@ class Passage:
     def page_hash(self) -> str:
         """Shows an edit outside the passage, when it was not the user who left that part out."""
         return self._text_hash if self._scope.automatic else ""
+
+    @cached_property
+    def _page(self) -> Outline:
+        if selector := self._scope.selector.strip():
+            return outline(_selected(self._tree, selector))
+        return page_outline(self._tree, self._scope.automatic)
 
     @cached_property
     def _text_hash(self) -> str:
