@@ -20,16 +20,14 @@ def run_job(
     typed = given(arguments)
     overrides = options.parse(typed).set or {}
     gc.disable()  # nothing that an import makes is garbage
-    if worker_modules:
-        from trapper.workers.pool import start_early
-
-        start_early(*worker_modules)
+    _start_worker(worker_modules)
     from scrapy.utils.log import configure_logging
     from scrapy.utils.misc import load_object
 
     from trapper.api.crawl import crawl, project_settings
 
     spider_class = load_object(spider)
+    _start_worker(worker_modules)  # the first has loaded by now, and the input is yet to be read
     gc.freeze()
     gc.enable()
     settings = project_settings()
@@ -47,3 +45,10 @@ def run_job(
         sys.stderr.flush()
         os._exit(1)
     sys.exit(status)
+
+
+def _start_worker(modules: tuple[str, ...]) -> None:
+    if modules:
+        from trapper.workers.pool import start_early
+
+        start_early(*modules)

@@ -93,7 +93,7 @@ _early: list[Worker] = []
 
 
 def start_early(*modules: str) -> None:
-    """Let the next pool's first worker load on another core while this process loads Scrapy."""
+    """Let one of the next pool's workers load on another core while this process starts up."""
     if usable_cores() > 1:
         _early.append(Worker(0, *modules))
 
@@ -142,7 +142,7 @@ class Pool:
                 worker.close()
             return worker
         try:
-            worker = _early.pop()
+            worker = _early.pop(0)
             worker.timeout = self._timeout
         except IndexError:
             worker = Worker(self._timeout)
