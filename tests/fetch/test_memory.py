@@ -2,11 +2,13 @@
 
 import gzip
 import threading
+from contextlib import ExitStack
 
 import pytest
 
 from tests.support.command import LOOPBACK
 from tests.support.web import Page, article
+from trapper.fetch.memory import UNREAD_BUDGET, Memory
 
 MB = 2**20
 # Small budgets keep the test quick. It prints the most that Python held, in MB.
@@ -78,3 +80,15 @@ def test_a_slow_large_download_holds_up_no_other_host(trapper, site, new_site):
     urls.append(site.add("/last", last))
     trapper.rows("meta", trapper.write("in.txt", urls), *LOOPBACK, "-sRETRY_TIMES=0")
     assert in_time == [True]
+
+
+def test_fetching_rests_while_the_workers_are_far_behind_but_not_for_one_large_body():
+    memory = Memory()
+    with memory.reading(100 * MB):
+        assert memory.room.is_set()
+    with ExitStack() as waiting:
+        for _ in range(UNREAD_BUDGET // MB + 1):
+            assert memory.room.is_set()
+            waiting.enter_context(memory.reading(MB))
+        assert not memory.room.is_set()
+    assert memory.room.is_set()

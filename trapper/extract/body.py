@@ -7,7 +7,7 @@ RENDERED_TYPE = "text/html; charset=utf-8"  # of a browser's DOM, whatever its m
 LOCATION = re.compile(rb"<!DOCTYPE html>\n<!-- location: ([!-~]+) -->")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Body:
     data: bytes
     content_type: str = ""
@@ -21,7 +21,7 @@ def rendered_body(dom: bytes, url: str, served_at: str) -> Body:
     return Body(dom, RENDERED_TYPE, url, noted[1].decode() if noted else served_at)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PdfChoices:
     ocr: bool = True
     ocr_language: str = "eng"

@@ -4,9 +4,12 @@ Large bodies have a budget of their own, so that a slow download never holds up 
 """
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 LARGE = 2**20
 SMALL_BUDGET = 96 * 2**20  # past it, nothing new is asked for until half is free
+UNREAD_BUDGET = 24 * 2**20  # the same for those of them that wait for a worker
 LARGE_BUDGET = 160 * 2**20  # a download that does not fit is put off
 
 
@@ -21,19 +24,28 @@ class Memory:
     def __init__(self) -> None:
         self.room = asyncio.Event()  # for small bodies
         self.room.set()
-        self._small = self._large = 0
+        self._small = self._large = self._unread = 0
         self._queue = asyncio.Lock()
         self._freed = asyncio.Event()
 
     def change(self, old: int, new: int) -> None:
         self._large += _if_large(new) - _if_large(old)
         self._small += new - _if_large(new) - (old - _if_large(old))
-        if self._small > SMALL_BUDGET:
-            self.room.clear()
-        elif self._small <= SMALL_BUDGET // 2:
-            self.room.set()
+        self._review_room()
         if _if_large(old) > new:
             self._freed.set()
+
+    @contextmanager
+    def reading(self, size: int) -> Iterator[None]:
+        """Nothing is gained by fetching far ahead of the workers."""
+        small = size - _if_large(size)
+        self._unread += small
+        self._review_room()
+        try:
+            yield
+        finally:
+            self._unread -= small
+            self._review_room()
 
     def fits(self, old: int, new: int) -> bool:
         """A large body that is alone always fits, so that each gets its turn."""
@@ -45,6 +57,13 @@ class Memory:
             while not self.fits(0, size):
                 self._freed.clear()
                 await self._freed.wait()
+
+    def _review_room(self) -> None:
+        used = max(self._small / SMALL_BUDGET, self._unread / UNREAD_BUDGET)
+        if used > 1:
+            self.room.clear()
+        elif used <= 0.5:
+            self.room.set()
 
 
 class Share:

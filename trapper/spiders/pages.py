@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from trapper.extract.body import Body
 from trapper.items import PageItem
 from trapper.options.pages import PageOptions
 from trapper.spiders.base import JobSpider
@@ -22,7 +23,9 @@ class PageSpider(JobSpider[OptionsT]):
             size = self.settings.getint("TRAPPER_WORKERS")
             self._pool = Pool(size, self.settings.getfloat("TRAPPER_WORKER_TIMEOUT"))
             self.resources.callback(self._pool.close)
-        return await self._pool.run(function, *arguments)
+        size = sum(len(each.data) for each in arguments if isinstance(each, Body))
+        with self.fetcher.memory.reading(size):
+            return await self._pool.run(function, *arguments)
 
     async def render(self, item: PageItem) -> None:
         """Let the served page's scripts run in a browser, and keep the result on the item."""
