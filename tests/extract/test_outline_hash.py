@@ -10,7 +10,7 @@ NONCES = [
     "<!-- served by <b>N</b> -->",
     "<meta name=csrf content=N><link rel=stylesheet href=/a.css?N>",
     "<input type=hidden name=token value=N>",
-    "<div id=slot-N class=css-N><a href=/fees data-visit=N>Fees</a></div>",
+    "<div id=slot-N></div><a class=css-N href=/fees data-visit=N>Fees</a>",
 ]
 CONTENT = [
     "<p>N</p>",
@@ -43,12 +43,20 @@ def test_the_address_counts_since_links_are_relative_to_it():
     assert outline_hash(html, "https://a.example/1/") != outline_hash(html, "https://a.example/2/")
 
 
-def test_a_link_that_moves_to_other_words_counts():
-    before, after = "<p><a href=/a>Fees</a><p>Rules", "<p>Fees<p><a href=/a>Rules</a>"
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("<p><a href=/a>Fees</a><p>Rules", "<p>Fees<p><a href=/a>Rules</a>"),
+        ("<p>The<a href=/r.pdf> </a>report", "<p>The <a href=/r.pdf>report</a>"),
+        ("<div class=modal hidden><p>Retracted.</div>", "<div><p>Retracted.</div>"),
+        ("<main><p>One<p>Two</main><aside><p>Ad", "<main><p>One</main><aside><p>Two<p>Ad"),
+    ],
+)
+def test_the_same_words_count_when_they_are_linked_shown_or_boxed_otherwise(before, after):
     assert outline_hash(before) != outline_hash(after)
 
 
 def test_a_class_counts_when_it_decides_what_a_selector_takes():
-    before, after = "<p class=now>Open<p>Closed", "<p>Open<p class=now>Closed"
+    before, after = "<b class=now>Open</b><b>Closed</b>", "<b>Open</b><b class=now>Closed</b>"
     assert outline_hash(before) == outline_hash(after)
     assert outline_hash(before, selector=".now") != outline_hash(after, selector=".now")

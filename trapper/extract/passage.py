@@ -38,12 +38,12 @@ class Passage:
 
     @cached_property
     def outline_hash(self) -> str:
-        """Of every word, link and picture that there is to choose from, without choosing."""
-        parts: list[object] = [self._url, self._addresses.base, self._text_hash]
+        """Of every word, link and picture, and of the boxes by which they would be chosen."""
+        parts: list[object] = [self._url, self._addresses.base, self._text_hash, self._page.boxes]
         for block in self._page.blocks:
             parts.append(len(block.text))
             for run in block.runs:
-                if run.href:
+                if run.href and not run.text.isspace():
                     parts.append(run.href)
                 if run.node is not None:
                     parts.append(written_addresses(run.node))

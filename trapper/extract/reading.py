@@ -13,7 +13,7 @@ class Reading:
     suffix: str  # of the raw copy, without the dot
     fingerprint: str  # SHA-256 of the content: its words, link targets and images
     page_hash: str = ""  # of all the page's text, when trapper chose the passage itself
-    outline_hash: str = ""  # of all a web page's words, links and pictures
+    outline_hash: str = ""  # of all a web page's words, links, pictures and boxes
     text: str = ""  # the clean text alone
     notes: str = ""  # the bylines, captions and the like that are watched beside it
     snippet: str = ""  # sanitised HTML

@@ -27,10 +27,7 @@ def parse(html: str | bytes, content_type: str = "") -> LexborHTMLParser:
     text = decode(html, content_type) if isinstance(html, bytes) else html
     if text.count("<") > _FEW_TAGS:
         _refuse_deep_nesting(text)
-    tree = LexborHTMLParser(text)
-    if any(frame.text().lstrip().startswith("</noscript") for frame in tree.tags("iframe")):
-        return LexborHTMLParser(_OPEN_FRAME.sub(r"\g<0></iframe>", text))
-    return tree
+    return LexborHTMLParser(_OPEN_FRAME.sub(r"\g<0></iframe>", text))
 
 
 def _refuse_deep_nesting(html: str) -> None:

@@ -90,7 +90,7 @@ class Check:
     validated_url: str = ""  # the address that gave those two
     raw_hash: str = ""
     page_hash: str = ""  # all the page's text, inside the passage or not
-    outline_hash: str = ""  # all the page's words, links and pictures
+    outline_hash: str = ""  # all the page's words, links, pictures and boxes
     basis: str = ""  # a hash of the phrases and extractor that the current version was held to
     failures_before: int = 0  # failed or gone checks in a row just before this one; set on commit
 

@@ -237,3 +237,13 @@ def test_a_table_keeps_every_row_in_its_snippet():
     snippet = read(page(f"<table>{rows}</table>")).snippet
     assert snippet.count("<table") == snippet.count("</table>") == 1
     assert all(f"<tr><td>Well {n}</td><td>{n}</td></tr>" in snippet for n in range(50))
+
+
+def test_an_open_frame_in_a_template_does_not_swallow_the_page():
+    head = "<head><template><noscript><iframe src=x></noscript></template></head>"
+    assert read(f"{head}<p>The story.</p>").text == "The story."
+
+
+def test_a_link_that_a_browser_would_take_as_relative_is_not_in_the_snippet():
+    links = "<p><a href=http:x>Fees</a> <a href=https:x>Rules</a></p>"
+    assert "href" not in read(links, url=None, selector="p").snippet

@@ -9,8 +9,8 @@ from trapper.extract.content.blocks import Attributes
 from trapper.extract.content.cloaks import uncloak_link
 
 IMAGES = frozenset({"img", "amp-img"})
-LINK_SCHEMES = frozenset({"http", "https", "ftp", "mailto", "tel"})
 
+_LINK_SCHEMES = frozenset({"http", "https", "ftp", "mailto", "tel"})
 _WEB = frozenset({"http", "https"})
 _SCHEME = re.compile(r"([a-z][a-z\d+.-]*+):", re.IGNORECASE)
 _ORIGIN = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
@@ -46,7 +46,7 @@ class Addresses:
 
     def link(self, href: str) -> str:
         if href not in self._links:
-            url = self._absolute(uncloak_link(href), LINK_SCHEMES)
+            url = self._absolute(uncloak_link(href), _LINK_SCHEMES)
             address, _, fragment = url.partition("#")
             stays_here = href.startswith("#") or (address == self._page and "#" in url)
             self._links[href] = "" if stays_here and not fragment.startswith(("/", "!")) else url

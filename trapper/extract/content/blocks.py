@@ -68,7 +68,7 @@ class Run(Struct, gc=False):
     cell: tuple[str, str, str] | None = None  # its tag, colspan and rowspan
 
 
-class Box(Struct, gc=False):
+class Box(Struct, gc=False, array_like=True):
     """An element that holds the blocks from `start` up to `end`."""
 
     tag: str

@@ -4,7 +4,7 @@ from html import escape
 
 from selectolax.lexbor import LexborNode
 
-from trapper.extract.content.addresses import IMAGES, LINK_SCHEMES, Addresses
+from trapper.extract.content.addresses import IMAGES, Addresses
 from trapper.extract.content.blocks import (
     CELLS,
     HEADINGS,
@@ -19,6 +19,7 @@ _TEXT_BOXES = HEADINGS | CELLS | {"p", "li", "pre", "dt", "dd", "caption", "figc
 _SHAPES = _TEXT_BOXES | {"ul", "ol", "dl", "table", "tr", "blockquote", "figure"}
 _MAX_NESTING = 32
 _LONG_LINK = 500
+_ABSOLUTE = ("https://", "http://", "ftp://", "mailto:", "tel:")
 
 Shape = tuple[int, str, str]  # a box's number, start tag and end tag
 
@@ -110,8 +111,7 @@ def _link(href: str, inner: str, addresses: Addresses, long_links: set[str]) -> 
 
 def _anchor(url: str, inner: str) -> str:
     """An address that is still relative would point into the reader's own disk."""
-    scheme, colon, _ = url.partition(":")
-    if not colon or scheme.lower() not in LINK_SCHEMES:
+    if not url[:8].lower().startswith(_ABSOLUTE):
         return inner
     return f'<a href="{escape(url)}" rel="noopener noreferrer">{inner}</a>'
 
