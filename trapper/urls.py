@@ -20,8 +20,9 @@ OWN_PASSWORD = re.compile(
 )
 # Half an emoji from a JSON file, or an argument's byte that is not UTF-8.
 SURROGATE = re.compile("[\ud800-\udfff]")
-# What stands for @ in a link that is carried in another: Proofpoint's is the last.
-AT_SIGNS = ("@", "%40", "%2540", "%252540", "-40")
+# What stands for @ in a link that is carried in another.
+AT_SIGNS = ("@", "%40", "%2540", "%252540")
+PROOFPOINT, PROOFPOINT_AT = "urldefense", "-40"
 
 
 def with_scheme(url: str) -> str:
@@ -34,11 +35,11 @@ def without_passwords(text: str) -> str:
     """The text less the `user:password@` of each link in it, be it malformed or inside another."""
     if "@" not in text and "40" not in text:  # which is in every other one of AT_SIGNS
         return text
-    return _without_inner_passwords(OWN_PASSWORD.sub(r"\1", text))
+    return _without_inner_passwords(OWN_PASSWORD.sub(r"\1", text), text)
 
 
-def _without_inner_passwords(text: str) -> str:
-    for at in AT_SIGNS:
+def _without_inner_passwords(text: str, whole: str) -> str:
+    for at in (*AT_SIGNS, PROOFPOINT_AT) if PROOFPOINT in whole else AT_SIGNS:
         if at in text:
             text = _password_before(at).sub(r"\1", text)
     return text
@@ -49,24 +50,24 @@ def _password_before(at: str) -> re.Pattern[str]:
     """Matches `user:password@` and, as group 1, what leads up to it, escaped as `at` is.
 
     With no scheme, `name:word@example.org` may be a label and an e-mail address. It is a link only
-    if it has a path or a port, or a host that gets no mail.
+    if it has a path or a port, or a host that gets no mail. In a query it is more likely a search.
     """
 
     def spelled(marks: str) -> str:
         escaped = [f"{at[:-2]}{ord(mark):02X}" for mark in marks if at != "@"]
-        slash = ["_"] if at == "-40" and "/" in marks else []
+        slash = ["_"] if at == PROOFPOINT_AT and "/" in marks else []
         return f"(?:{'|'.join([*map(re.escape, marks), *escaped, *slash])})"
 
     colon, slash = spelled(":"), spelled("/")
-    within = "(?!" + spelled('/\\?#"<> ') + r"|&\w+=)"
+    within = "(?!" + spelled('/\\?#"<> ') + r"|&[\w.\[\]-]{1,64}=)"
     user = rf"(?>(?:{within}(?:[\w.~$!*@-]|%(?:25)*(?:40|2B|[89A-F]\w)))*?{colon})"
-    no_port = r"(?!\d++%(?:2F|3F|23|5C))" if at == "@" else ""  # as in host:8443%2F@name
+    no_port = r"(?!\d++(?:[&;,]|%(?:2F|3F|23|5C)))" if at == "@" else ""  # as in host:8443%2F@name
     host = (
         rf"[\w.-]{{1,253}}\.[^\W\d_]{{2,24}}(?:{colon}\d|{slash}(?![\w.+-]{{1,64}}@))"
         r"|localhost\b|www\.|\d{1,3}(?:\.\d{1,3}){3}"
     )
     no_scheme = (
-        r"""(?:\A|\s|[?&]\w+=)[<("'«“\[]?(?!(?:https?|mailto|e?-?mail|sips?|xmpp)\b)(?=\w)"""
+        r"""(?:\A|\s|/url\?q=)[<("'«“\[]?(?!(?:https?|mailto|e?-?mail|sips?|xmpp)\b)(?=\w)"""
     )
     return re.compile(
         rf"((?P<scheme>{colon}{slash}{slash})|{no_scheme}){user}{no_port}"
@@ -121,7 +122,7 @@ def page_url(typed: str) -> str:
         raise RowFailure("bad_url", "this is not a web address")
     # The page's own credentials are sent apart. Those of a link inside it would be stored with it.
     site, rest = split_site(url)
-    return url.replace(site + rest, site + _without_inner_passwords(rest))
+    return url.replace(site + rest, site + _without_inner_passwords(rest, url))
 
 
 def _is_email(typed: str) -> bool:

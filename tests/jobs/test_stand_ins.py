@@ -39,7 +39,9 @@ STAND_INS = [
 EDITS = [
     *("Retracted.", "本文已撤回", "<p>These rules were withdrawn on 3 May.</p>"),
     *map(in_template, ["Withdrawn", "The ferry service is unavailable.", "OK. We were wrong.", ""]),
+    *map(in_template, ["None", "Failed", "412", "❌"]),
     plain("Closed on Monday"),
+    *map(json, ['{"deaths": 412}', '{"licensed": false}', '{"vote": "failed", "ayes": 200}']),
     *map(json, ['{"status": "retracted"}', '{"retracted": true}']),
 ]
 

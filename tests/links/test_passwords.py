@@ -53,6 +53,13 @@ KEPT = [
     "https://example.org/?text=https://a.example%20mail:ada@example.org",
     "https://example.org/?text=https%3A%2F%2Fa.example+mail%3Aada%40example.org",
     'https://example.org/?c={"u":"https://a.example","m":"ada@example.org"}',
+    "https://example.org/fetch.php?media=manuals:ft-4000.manual_en.pdf",
+    "https://example.org/w?title=File:B747-400.in_flight.jpg",
+    "Source:route-401news.com/x",
+    "https://example.org/search?q=site:bsky.app+@jay.bsky.team/post",
+    "https://example.org/.well-known/webfinger?resource=acct:bob@www.example.org",
+    "https://example.org/?u=https://a.example:8443&reply-to=ada@example.org",
+    "https://example.org/?u=https://a.example:8443;ada@example.org",
     GOOGLE + "https://a.example:8443%2F@ada",
     GOOGLE + "https%3A%2F%2Fa.example%3A8443%2F%40ada",
 ]
@@ -69,6 +76,8 @@ def test_a_password_is_dropped(marked):
 @pytest.mark.parametrize("text", KEPT)
 def test_other_text_is_kept(text):
     assert without_passwords(text) == text
+    if text.startswith("https://example.org/"):
+        assert page_url(text) == text
 
 
 @given(st.text(min_size=1), st.integers(0, 3))
