@@ -16,6 +16,8 @@ CONTENT = [
     "<p>N</p>",
     "<a href=/N>link</a>",
     "<p title='<!--'>N</p>",
+    "<p title='<script>'>N</p>",
+    "<iframe><!--</iframe><p>N</p>",
     "<p>&lt;!-- N --&gt;</p>",
     "<xmp><!-- N --></xmp>",
     "<script-box>N</script-box>",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from html import escape, unescape
 
-ATTRIBUTES = {  # all that a snippet may have
+ATTRIBUTES = {  # all that a snippet may have, but for the `rel` that every link gets
     "*": {"dir"},
     "a": {"href"},
     "img": {"data-url", "alt"},

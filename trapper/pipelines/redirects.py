@@ -114,7 +114,7 @@ class RedirectsPipeline(Stage[LinksSpider, LinkItem]):
         if failure:
             gone = failure.reason in ("not_found", "gone")
             raise RowFailure("dead_link" if gone else failure.reason, failure.detail)
-        return without_credentials(without_passwords(target))
+        return without_credentials(target)
 
     def _soft_hop(self, reply: Reply, is_short: bool, is_whole: bool) -> str:
         if not reply.is_whole_page:

@@ -87,8 +87,7 @@ def version_entry(source: Source, state: SourceState, number: int, draft: Draft)
         files[layout.RENDERED] = draft.rendered
     if reading.snippet:
         shown = {image.url: STORE_ROOT + image.filename for image in images if image.filename}
-        snippet = show_images(reading.snippet, shown) if shown else reading.snippet
-        files[layout.SNIPPET] = snippet.encode(errors="replace")
+        files[layout.SNIPPET] = show_images(reading.snippet, shown).encode(errors="replace")
     if reading.kind != "file":
         files[layout.TEXT] = draft.text_file()
     files |= {f"table-{n}.csv": table for n, table in enumerate(reading.tables, 1)}

@@ -57,7 +57,7 @@ _CELL_LENGTH = 1_000
 Attributes = dict[str, str | None]
 
 
-# A page makes a thousand of these, and a Struct costs a fifth of what a dataclass does.
+# A page makes a thousand of these, and a Struct is cheaper to make than a dataclass.
 class Run(Struct, gc=False):
     """Text in one style; or, with `node`, an image or a player; or the start of a table cell."""
 

@@ -6,7 +6,7 @@ from trapper.extract.content.blocks import Attributes
 
 
 class Hint:
-    """A bit each. They are plain numbers because NumPy takes an enum many times as slowly."""
+    """A bit each. They are plain numbers because NumPy is slower with an enum."""
 
     NAVIGATION = 1 << 0
     HEADER = 1 << 1

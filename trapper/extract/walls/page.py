@@ -190,7 +190,7 @@ def _headline(candidates: list[str]) -> tuple[str, str]:
         if len(candidate.strip()) > _HEADLINE:
             continue
         folded = fold(candidate)
-        core = " ".join(wording.FILLER.sub("", folded).split())
+        core = wording.without_filler(folded)
         for reason, source in wording.HEADLINES.items():
             if regex(source).fullmatch(core):
                 return reason, candidate

@@ -20,7 +20,7 @@ _TAG = re.compile(r"<\?[^<>]*>|</?[\w:-]+ ?/?>")
 def judge_stand_in(text: str, saved_text: str) -> RowFailure | None:
     """The failure, if a short text adds only stock words to what is left of the saved one."""
     kept = set(saved_text.splitlines())
-    tests = [_is_apology, _is_bare_answer]
+    stands_alone = True
     try:
         added = list(_values(json.loads(text)))
     except ValueError:
@@ -28,10 +28,9 @@ def judge_stand_in(text: str, saved_text: str) -> RowFailure | None:
         added = [_TAG.sub("\n", line) for line in lines if line not in kept]
         if not added:
             return None
-        if len(added) < len(lines):  # under the page's own heading, "None" or "412" is news
-            tests.remove(_is_bare_answer)
+        stands_alone = len(added) == len(lines)  # under the page's heading, "None" or "412" is news
     parts = (fold(part) for line in added for part in _BREAK.split(line) if part.strip(". "))
-    if not all(any(test(part) for test in tests) for part in parts):
+    if not all(_is_stock(part, stands_alone) for part in parts):
         return None
     return RowFailure("empty_page", f'The site served only "{wording.quoted(text)}"')
 
@@ -51,15 +50,10 @@ def _values(data: object) -> Iterator[str]:
         yield str(data)
 
 
-def _is_apology(words: str) -> bool:
-    is_error = regex(wording.HEADLINES["error_page"]).fullmatch(_core(words))
-    return bool(is_error or regex(wording.WAITING).fullmatch(words))
-
-
-def _is_bare_answer(words: str) -> bool:
-    core = _core(words)
-    return not core or regex(wording.STAND_INS).fullmatch(core) is not None
-
-
-def _core(words: str) -> str:
-    return " ".join(wording.FILLER.sub("", words).split())
+def _is_stock(words: str, stands_alone: bool) -> bool:
+    core = wording.without_filler(words)
+    return bool(
+        regex(wording.HEADLINES["error_page"]).fullmatch(core)
+        or regex(wording.WAITING).fullmatch(words)
+        or (stands_alone and (not core or regex(wording.STAND_INS).fullmatch(core)))
+    )

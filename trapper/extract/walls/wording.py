@@ -234,6 +234,10 @@ def fold(text: str) -> str:
     return _NOT_WORD.sub(" ", unicodedata.normalize("NFC", _VOWEL_SIGNS.sub("", bare))).strip()
 
 
+def without_filler(folded: str) -> str:
+    return " ".join(FILLER.sub("", folded).split())
+
+
 def quoted(words: str) -> str:
     """A site's words, fit for a message."""
     return " ".join("".join(c if c.isprintable() else " " for c in words).split())[:120]
