@@ -6,8 +6,8 @@ from trapper.store.records import Entry
 from trapper.store.writer import Writer
 
 LULL = 0.03  # seconds with no new entry, after which a group is written
-LONGEST_WAIT = 10  # in lulls
-FULL_GROUP = 48  # entries
+LONGEST_WAIT = 20  # in lulls
+FULL_GROUP = 80  # entries
 
 
 class Committer:

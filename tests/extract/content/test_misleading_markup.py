@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.articles import CLOSING, OPENING, page, read
+from trapper.extract.content.hints import Hint, word_hints
 
 WORDS = ("eight", "eleven")
 TITLES = ("Ferry timetable for spring", "Road closures on the quay this week")
@@ -247,3 +248,18 @@ def test_an_open_frame_in_a_template_does_not_swallow_the_page():
 def test_a_link_that_a_browser_would_take_as_relative_is_not_in_the_snippet():
     links = "<p><a href=http:x>Fees</a> <a href=https:x>Rules</a></p>"
     assert "href" not in read(links, url=None, selector="p").snippet
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("menu-item-2041", Hint.NAVIGATION),
+        ("ad-300", Hint.ADVERT),
+        ("ad2", Hint.ADVERT),
+        ("ad4471", 0),
+        ("tag-7", 0),
+        ("story__ad-12", Hint.ARTICLE),
+    ],
+)
+def test_a_numbered_name_tells_what_its_words_do(name, hint):
+    assert word_hints(name) == hint

@@ -220,6 +220,9 @@ class _KnownNames(dict[str, int]):
     def __missing__(self, name: str) -> int:
         if len(self) >= _KNOWN_NAMES:
             self.clear()
+        stem = name.rstrip("0123456789")
+        if stem != name and stem.endswith("-") and "__" not in stem:
+            return self[stem]  # "menu-item-2041" is on one page, but "menu-item-" is on many
         found = self[name] = _name_hints(name)
         return found
 

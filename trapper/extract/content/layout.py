@@ -89,12 +89,12 @@ def _read_names(boxes: list[Box]) -> Array:
 
 class Layout:
     """An array has a value for each block, but these have one for each box: `start`, `end`,
-    `sizes`, `is_article`, `is_main`, `is_major`, `has_field`, `own_hints`, `box_length` and
-    `box_prose`.
+    `sizes`, `is_article`, `is_main`, `is_major`, `own_hints`, `box_length` and `box_prose`.
     """
 
     def __init__(self, page: Outline, title: str, url: str) -> None:
         boxes, blocks = page.boxes, page.blocks
+        self.boxes = boxes
         self.is_forum = _FORUM_ADDRESS.search(url.lower()) is not None
         self.size = len(blocks)
         self.places = np.arange(self.size)
@@ -103,7 +103,6 @@ class Layout:
         self.start = np.fromiter([box.start for box in boxes], np.intp)
         self.end = np.fromiter([box.end for box in boxes], np.intp)
         self.sizes = self.end - self.start
-        self.has_field = np.fromiter([box.has_field for box in boxes], bool)
         named, path_steps, kinds, is_article, is_main = _read_names(boxes)
         self.is_article, self.is_main = is_article != 0, is_main != 0
         self.kind = kinds[self.box]

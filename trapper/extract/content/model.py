@@ -12,7 +12,7 @@ import numpy as np
 from trapper.extract.content.layout import Array
 
 SCALE = 1_000  # leaves are whole numbers, so that every machine adds them up alike
-_BATCH = 192  # blocks: the answers to all questions then stay in the processor's cache
+_BATCH = 384  # blocks: the answers to all questions then stay in the processor's cache
 
 
 @dataclass(frozen=True)

@@ -49,9 +49,11 @@ _GAUGE = (
 _BYLINE = r"(?:by (?:\S{1,30} ){0,3}?\S{1,30}?,? ?)"
 
 _MAY_TICK = re.compile(
-    rf"ago\b|just now|today|yesterday|vor |il y a|hace|há| fa\b|geleden|temu|назад|前|전"
-    rf"|{_COUNTED}|viewed|read|viewing|watching|online"
-    r"|ed (?:in \d|at|on)| id|found this"
+    r"ago\b|just now|today|yesterday|vor |il y a|hace|há| fa\b|geleden|temu|назад|前|전| id"
+)
+_DIGIT = re.compile(r"\d")
+_MAY_COUNT = re.compile(
+    rf"{_COUNTED}|viewed|read|viewing|watching|online|ed (?:in \d|at|on)|found this"
 )
 _AGO_WORD = re.compile("ago|fa|geleden|temu|назад|vor |il y a |hace |há |前|전|just now")
 _ANY_AGO = re.compile(_AGO)
@@ -71,7 +73,8 @@ def steady_text(block: Block, box: Box) -> str:
     """The block's text without its ticking labels. The same words in a sentence are a claim."""
     if len(block.text) <= _LINE_LENGTH and box.tag not in HEADINGS and not box.preformatted:
         line = block.text.lower()
-        if _MAY_TICK.search(line) and (steady := _without_labels(block, box)) is not None:
+        may_tick = _MAY_TICK.search(line) or (_DIGIT.search(line) and _MAY_COUNT.search(line))
+        if may_tick and (steady := _without_labels(block, box)) is not None:
             return steady
     for run in block.runs:
         if run.marks and _is_relative_time(run):

@@ -100,9 +100,9 @@ class Surroundings:
         # A long section may well end in a link or hold a button.
         is_quiet = layout.box_sums(self._leads_away | is_control) <= length // _LONG_BOX
         is_quiet &= layout.box_sums(layout.linked * ~layout.links_file) < 0.3 * length
-        is_quiet &= ~layout.has_field & (named & Hint.COMMENTS == 0)
+        is_quiet &= named & Hint.COMMENTS == 0
         for box in where((named != 0) & is_quiet & self._in_story[layout.start]).tolist():
-            if self._is_part_of_story(box, length[box]):
+            if not layout.boxes[box].has_field and self._is_part_of_story(box, length[box]):
                 named[box] = 0
         furniture: Array = layout.within(named != 0) | (layout.label_hints != 0)
         return furniture
