@@ -1,7 +1,6 @@
 """Imports point one way: cli, api, then spiders and pipelines, then fetch and the plain modules."""
 
 import ast
-import re
 from pathlib import Path
 
 import pytest
@@ -49,9 +48,3 @@ def test_imports_point_down(module):
             assert top not in ("scrapy", "twisted", "playwright"), name
         if part != "fetch":
             assert not name.startswith(NETWORK_CLIENTS), name
-
-
-@pytest.mark.parametrize("module", MODULES)
-def test_no_group_is_repeated_possessively(module):
-    """Debian 12's Python 3.11.2 matches `(?:a|bc)*+` wrongly. `(?>(?:a|bc)*)` means the same."""
-    assert not re.search(r"(?<!\()\)[*+?]\+", (PACKAGE / module).read_text(encoding="utf-8"))

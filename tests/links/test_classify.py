@@ -111,6 +111,21 @@ def test_credentials_are_dropped():
     assert classify("https://ada:secret@example.org/a").final_url == "https://example.org/a"
 
 
+@pytest.mark.parametrize(
+    ("url", "status"),
+    [
+        ("https://tinyurl.com/abc", "needs_fetch"),
+        ("https://budurl.com/abc", "needs_fetch"),  # listed in mixed case
+        ("https://chl.li/abc", "needs_fetch"),  # listed with a comma
+        ("https://gofund.me/abc", "needs_fetch"),  # not listed
+        ("https://www.hulu.com/series/abc", "domain"),  # listed, but a site
+        ("https://grabify.link/abc", "domain"),  # listed, but logs addresses
+    ],
+)
+def test_the_public_shortener_list_is_corrected(url, status):
+    assert Classifier().classify(url).status == status
+
+
 def test_own_shorteners_and_junk():
     classifier = Classifier(shorteners=["https://Sho.rt/"], junk=[r"^https://ads\."])
     assert classifier.classify("http://www.sho.rt/a").status == "needs_fetch"

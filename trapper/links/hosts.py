@@ -2,9 +2,9 @@
 
 import re
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from urllib.parse import unquote
+
+from trapper.links.bundled import bundled_text
 
 NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
 IPV4 = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)")
@@ -91,9 +91,6 @@ def _suffix_rules() -> frozenset[str]:
     It is read as a file because importing tldextract loads `requests`, which takes longer than
     the whole of a small offline run.
     """
-    spec = find_spec("tldextract")
-    if spec is None or spec.origin is None:
-        raise ModuleNotFoundError("No module named 'tldextract'")
-    text = Path(spec.origin).with_name(".tld_set_snapshot").read_text(encoding="utf-8")
+    text = bundled_text("tldextract", ".tld_set_snapshot")
     icann = text.partition("// ===END ICANN DOMAINS===")[0]
     return frozenset(line for line in icann.splitlines() if line and line[0] != "/")

@@ -1,22 +1,23 @@
-"""Which hosts are link shorteners: a maintained public list, with additions and exceptions."""
+"""Which hosts are link shorteners: a public list, with additions and exceptions."""
 
 from functools import cache
 
-from antispam_link_shorteners import link_shorteners_list  # type: ignore[import-untyped]
-
+from trapper.links.bundled import bundled_text
 from trapper.links.platform import names
 
 ADDED = names("""
-    1drv.ms aje.io amzn.asia amzn.eu amzn.to apne.ws app.goo.gl bit.do bitly.com bitly.ws buff.ly
-    clck.ru cntpd.link cutt.ly dlvr.it fb.me feedproxy.google.com goo.gl goo.su ift.tt is.gd j.mp
-    link.theepochtimes.com lnkd.in maps.app.goo.gl mol.im naver.me ow.ly rb.gy reurl.cc search.app
-    shar.es share.google shorturl.at sptnkne.ws surl.li t.cn t.co t.ly tiny.cc tiny.iavian.net
-    trib.al u.to v.gd vk.cc w-j.co wp.me x.gd
+    1drv.ms a.co accu.ps aje.io amzn.asia amzn.eu amzn.to apne.ws app.goo.gl bit.do bitly.com
+    bitly.ws bityl.co buff.ly clck.ru cntpd.link cutt.ly discord.gg dlvr.it do.co fb.me
+    feedproxy.google.com g.co g.page github.co go.usa.gov gofund.me goo.gl goo.gle goo.su ift.tt
+    is.gd j.mp link.theepochtimes.com ln.run lnkd.in maps.app.goo.gl mol.im naver.me ow.ly rb.gy
+    rblx.co reurl.cc ro.blox.com s.ee search.app shar.es share.google shorturl.at sptnkne.ws surl.li
+    t.cn t.co t.ly temu.to thefp.pub tiny.cc tiny.iavian.net tr.ee trib.al u.to v.gd vk.cc w-j.co
+    wp.me x.gd
 """)
 # On the public list, but with pages of their own.
 SITES = names("""
-    clickmeter.com dw.com garyvee.com genie.co.kr github.com ibb.co m.me opr.news t.me wa.me
-    yourls.org
+    blip.tv cjb.net clickmeter.com dw.com garyvee.com genie.co.kr github.com hover.com hulu.com
+    ibb.co icanhaz.com libero.it m.me opr.news t.me wa.me yfrog.com yourls.org
 """)
 # These exist to tell a stranger the visitor's address, so they are counted and not asked.
 ADDRESS_LOGGERS = names("""
@@ -27,5 +28,8 @@ ADDRESS_LOGGERS = names("""
 
 @cache
 def known_shorteners() -> frozenset[str]:
-    listed = {host.removeprefix("www.") for host in link_shorteners_list()}
+    # The package cannot be imported: it needs pkg_resources, which setuptools has dropped.
+    lines = bundled_text("link_shorteners", "link-shorteners.txt").lower().split()
+    hosts = (line.strip(".,").removeprefix("www.") for line in lines)
+    listed = {host for host in hosts if "." in host and host.isascii()}
     return frozenset((listed | ADDED) - SITES - ADDRESS_LOGGERS)
