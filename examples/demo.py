@@ -58,7 +58,7 @@ class Terminal:
         widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
         print(f"\nSome columns of {name}:")
         for row in rows:
-            print("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
+            print("  " + "  ".join(map(str.ljust, row, widths, strict=False)).rstrip())
 
     def edit(self, page: str, old: str, new: str) -> None:
         path = self.folder / "site" / page

@@ -1,6 +1,7 @@
 """Imports point one way: cli, api, then spiders and pipelines, then fetch and the plain modules."""
 
 import ast
+import inspect
 from pathlib import Path
 
 import pytest
@@ -48,3 +49,16 @@ def test_imports_point_down(module):
             assert top not in ("scrapy", "twisted", "playwright"), name
         if part != "fetch":
             assert not name.startswith(NETWORK_CLIENTS), name
+
+
+def test_a_notebook_can_show_every_public_signature():
+    """Annotations name classes that are imported only on a call."""
+    functions = [
+        function
+        for owner in (trapper, trapper.Archive)
+        for name, function in inspect.getmembers(owner, inspect.isfunction)
+        if not name.startswith("_")
+    ]
+    assert trapper.resolve_links in functions
+    for function in (trapper.Archive, *functions):
+        assert inspect.signature(function).parameters

@@ -9,10 +9,10 @@ import os
 import signal
 import sys
 import threading
+from itertools import batched
 
 from tests.support.stores import check_entry, version_entry
 from trapper.errors import TrapperError
-from trapper.store.files import batches
 from trapper.store.store import Store
 
 
@@ -31,7 +31,7 @@ def entry(store, number, edition):
 
 def crawl(place, pages, edition, report=lambda url: None):
     with Store.open(*place, create=True) as store, store.writer("archive") as writer:
-        for numbers in batches(range(pages), 4):
+        for numbers in batched(range(pages), 4, strict=False):
             writer.commit([entry(store, number, edition) for number in numbers])
             for number in numbers:
                 report(url(number))

@@ -7,12 +7,11 @@ with Store.open(tmp_path / "archive", create=True) as store:
 import random
 from datetime import UTC, datetime, timedelta
 from html import escape
-from itertools import accumulate
+from itertools import accumulate, batched
 
 from trapper.extract.reading import EXTRACTOR_VERSION
 from trapper.scope import Scope
 from trapper.store import clock, text_file
-from trapper.store.files import batches
 from trapper.store.layout import file_hash, media_path
 from trapper.store.records import Check, Entry, Exchange, Record, SavedImage, Source
 
@@ -133,6 +132,6 @@ def generated_entries(sources, versions=1, words=600):
 
 def fill(store, sources, versions=1, words=600):
     with store.writer("archive") as writer:
-        for group in batches(generated_entries(sources, versions, words), 500):
+        for group in batched(generated_entries(sources, versions, words), 500, strict=False):
             writer.commit(group)
         writer.finish("done", {"counts": {"new": sources, "changed": sources * (versions - 1)}})

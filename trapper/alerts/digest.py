@@ -47,7 +47,7 @@ class Section:
         self.by_host[host] = self.by_host.get(host, 0) + 1
         self._list(host, alert)
 
-    def extend(self, other: "Section") -> None:
+    def extend(self, other: Section) -> None:
         for host, count in other.by_host.items():
             self.by_host[host] = self.by_host.get(host, 0) + count
         for host, alerts in other.listed.items():
@@ -91,7 +91,7 @@ class Digest:
         if kind == "changed":
             self.since = min(self.since or at[:10], at[:10])
 
-    def extend(self, other: "Digest") -> None:
+    def extend(self, other: Digest) -> None:
         for kind, section in other.sections.items():
             self.sections.setdefault(kind, Section()).extend(section)
         self.network = [*self.network, *other.network][-_NETWORK_LINES:]

@@ -1,12 +1,12 @@
 """`trapper.Archive`: every store command as a method. Each imports what it needs when called."""
 
-from __future__ import annotations
+from __future__ import annotations  # or `inspect.signature` fails on names not yet imported
 
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from datetime import date
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from trapper.api.rows import Rows
 from trapper.errors import TrapperError, UsageError
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from trapper.store.store import Store
     from trapper.tables.rows import Table
 
-Place: TypeAlias = "str | os.PathLike[str]"
-Input: TypeAlias = "Place | Mapping[str, object] | Iterable[str | Mapping[str, object]] | DataFrame"
+type Place = str | os.PathLike[str]
+type Input = Place | Mapping[str, object] | Iterable[str | Mapping[str, object]] | DataFrame
 
 
 class Archive:

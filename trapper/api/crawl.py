@@ -5,7 +5,7 @@ import threading
 from collections.abc import Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
@@ -18,8 +18,6 @@ from trapper.run.spool import Cells
 from trapper.spiders.base import JobSpider
 from trapper.tables.reader import Table
 
-SpiderT = TypeVar("SpiderT", bound=JobSpider[Any])
-
 
 def project_settings() -> Settings:
     settings = Settings()
@@ -27,7 +25,7 @@ def project_settings() -> Settings:
     return settings
 
 
-def crawl(
+def crawl[SpiderT: JobSpider[Any]](
     spider: type[SpiderT], arguments: Mapping[str, object], settings: Settings | None = None
 ) -> SpiderT:
     """The crawl has a thread and a loop of its own, and touches no signal handler.

@@ -1,5 +1,7 @@
 """`classify`, `unshorten`, `resolve_links` and `known_shorteners`."""
 
+from __future__ import annotations  # or `inspect.signature` fails on names not yet imported
+
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -20,8 +22,8 @@ known_shorteners: list[str] = sorted(shorteners.known_shorteners())
 
 
 def resolve_links(
-    lines: "Iterable[str | Mapping[str, object]] | DataFrame", **options: object
-) -> "LinkReport":
+    lines: Iterable[str | Mapping[str, object]] | DataFrame, **options: object
+) -> LinkReport:
     """Unshorten links and reduce each to an account or a host.
 
     `options` are those of `trapper links`, such as `offline=True` or `shortener=["sho.rt"]`.
@@ -46,8 +48,8 @@ def unshorten(lines: Iterable[str], **options: object) -> list[str]:
 
 
 def _run(
-    table: "Table", given: Mapping[str, object]
-) -> tuple["Job", Sequence[str], Sequence[Sequence[object]]]:
+    table: Table, given: Mapping[str, object]
+) -> tuple[Job, Sequence[str], Sequence[Sequence[object]]]:
     from trapper.links.job import Job
     from trapper.options.links import LinksOptions
     from trapper.tables.writer import open_writer
@@ -69,8 +71,8 @@ def _run(
 
 
 def _crawl(
-    table: "Table", given: Mapping[str, object]
-) -> tuple["Job", Sequence[str], Sequence[Sequence[object]]]:
+    table: Table, given: Mapping[str, object]
+) -> tuple[Job, Sequence[str], Sequence[Sequence[object]]]:
     from trapper.api.crawl import crawl
     from trapper.run.caller import Caller
     from trapper.spiders.links import LinksSpider

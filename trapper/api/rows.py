@@ -10,7 +10,7 @@ class Rows(list[dict[str, Any]]):
     """A list of dicts that a notebook shows as a table."""
 
     @property
-    def df(self) -> "DataFrame":
+    def df(self) -> DataFrame:
         from pandas import DataFrame
 
         return DataFrame(list(self))

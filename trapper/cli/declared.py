@@ -1,16 +1,14 @@
 """Declared options as click parameters."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from trapper.options.declare import Options, boolean
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-def declared(options: type[Options]) -> Callable[[F], F]:
+def declared[F: Callable[..., Any]](options: type[Options]) -> Callable[[F], F]:
     """Give a command every option of `options`; `input` becomes its arguments."""
 
     def decorate(function: F) -> F:

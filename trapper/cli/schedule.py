@@ -45,7 +45,7 @@ def command(
     job = _job(words, shards or len(set(addresses))) if words else None
     from trapper.cli.nodes import exit_after, look
 
-    async def errand(nodes: "list[Node]") -> int:
+    async def errand(nodes: list[Node]) -> int:
         return await (_run(job, nodes, only, wait) if job else look(nodes, wait=wait))
 
     exit_after(errand, addresses, project)
@@ -63,7 +63,7 @@ def _job(words: tuple[str, ...], shards: int) -> ShardedJob:
     return ShardedJob(spider, given(parser.make_context(f"trapper {spider}", rest).params), shards)
 
 
-async def _run(job: ShardedJob, nodes: "list[Node]", only: tuple[int, ...], wait: bool) -> int:
+async def _run(job: ShardedJob, nodes: list[Node], only: tuple[int, ...], wait: bool) -> int:
     from trapper.cli.nodes import show_jobs
     from trapper.cluster import states
 

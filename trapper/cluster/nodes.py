@@ -75,7 +75,7 @@ class Node:
         try:
             entries = [(s, entry) for s in (*ACTIVE, "finished") for entry in listed[s]]
             return [await job(state, entry) for state, entry in entries if wanted(entry["id"])]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise self._not_scrapyd() from None
 
     async def _result(self, entry: dict[str, str]) -> Result:
@@ -99,7 +99,7 @@ class Node:
                 return answer
             # A project that cannot be imported is answered with its whole traceback.
             said = str(answer["message"]).strip().rpartition("\n")[2][:500]
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise self._not_scrapyd() from None
         hint = "; run scrapyd-deploy first" if said.startswith("project ") else ""
         raise NodeError(f"{self.name} refused: {said}{hint}")

@@ -84,7 +84,7 @@ class Passage:
 
     @cached_property
     def fingerprint(self) -> str:
-        words = "\n".join(map(_words_that_count, self._blocks, self._steady_texts))
+        words = "\n".join(map(_words_that_count, self._blocks, self._steady_texts, strict=True))
         targets = [
             *self._links_in_order,
             *map(image_identity, self._images_in_order),

@@ -18,7 +18,7 @@ def decode_body(data: bytes, encodings: str, limit: int) -> tuple[bytes, bool]:
         if data and encoding in ("br", "gzip", "x-gzip", "deflate"):
             try:
                 data, ended = (_unbrotli if encoding == "br" else _inflate)(data, limit)
-            except (zlib.error, brotli.error):
+            except zlib.error, brotli.error:
                 raise RowFailure("bad_encoding", f"the body is not valid {encoding}") from None
             whole = whole and ended
     return data, whole

@@ -43,7 +43,7 @@ def check_host_name(host: str) -> None:
     try:
         # inet_aton also reads the decimal, octal, hexadecimal and short spellings.
         address = ip_address(host if ":" in host else socket.inet_aton(host))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return
     if not is_public(address):
         raise _refusal(host)

@@ -52,7 +52,7 @@ class Reply:
         try:
             parts = parsedate_tz(self.header(name))
             return mktime_tz(parts) if parts else None
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return None
 
     def public_headers(self) -> list[tuple[str, str]]:

@@ -46,24 +46,24 @@ class LinkReport:
         return self._job.ledger.totals()
 
     @cached_property
-    def df(self) -> "DataFrame":
+    def df(self) -> DataFrame:
         """The rows that the command writes."""
         return _frame(self._rows, self._columns)
 
     @cached_property
-    def counts_df(self) -> "DataFrame":
+    def counts_df(self) -> DataFrame:
         """What `--counts` writes."""
         columns, rows = self._job.count_table()
         return _frame(list(rows), columns)
 
     @cached_property
-    def garbage_df(self) -> "DataFrame":
+    def garbage_df(self) -> DataFrame:
         """The rows that have no result, each with its `bin`."""
         bins = {n: bin_of(link) for n, link in enumerate(self._links) if not link.result}
         return self._with("bin", bins)
 
     @cached_property
-    def errors_df(self) -> "DataFrame":
+    def errors_df(self) -> DataFrame:
         """The rows that failed, each with its `stage`: `unshorten` or `account`."""
         stages = {n: link.stage for n, link in enumerate(self._links) if link.status == "failed"}
         return self._with("stage", stages)
@@ -77,13 +77,13 @@ class LinkReport:
         pairs, line = zip(self._rows, self._links, strict=True), self._columns.index("input")
         return [str(row[line]) for row, link in pairs if not link.result and bin_of(link) == name]
 
-    def _with(self, column: str, values: dict[int, str]) -> "DataFrame":
+    def _with(self, column: str, values: dict[int, str]) -> DataFrame:
         rows = self.df.loc[list(values)].rename(columns={column: f"input_{column}"})
         rows.insert(1, column, list(values.values()))
         return rows
 
 
-def _frame(rows: Sequence[Sequence[object]], columns: Sequence[str]) -> "DataFrame":
+def _frame(rows: Sequence[Sequence[object]], columns: Sequence[str]) -> DataFrame:
     from pandas import DataFrame
 
     return DataFrame(list(rows), columns=list(columns))

@@ -28,14 +28,14 @@ class Link(NamedTuple):
     def trail(self) -> tuple[str, ...]:
         return self.hops or ((self.final_url,) if self.final_url else ())
 
-    def led_to(self, target: "Link") -> "Link":
+    def led_to(self, target: Link) -> Link:
         """The link after one more hop."""
         was_short = self.was_short or target.was_short
         return target._replace(
             hops=self.trail + target.trail, was_short=was_short, stage=self.stage
         )
 
-    def failed(self, reason: str, detail: str) -> "Link":
+    def failed(self, reason: str, detail: str) -> Link:
         return self._replace(status="failed", result="", reason=reason, detail=detail)
 
 

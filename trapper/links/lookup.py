@@ -35,7 +35,7 @@ class Answer:
         return decode(self.body, self.content_type)
 
     @cached_property
-    def tree(self) -> "LexborHTMLParser":
+    def tree(self) -> LexborHTMLParser:
         from trapper.extract.tree import parse
 
         return parse(self.text)
@@ -97,7 +97,7 @@ def value_at(value: Any, *path: str | int) -> Any:
     try:
         for step in path:
             value = value[step]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return None
     return value
 

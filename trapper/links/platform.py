@@ -1,7 +1,7 @@
 """What a platform module declares. A platform reads links and answers; it never fetches."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from trapper.links.lookup import Lookup
 from trapper.links.url import Url
@@ -42,7 +42,7 @@ class Site(NamedTuple):
 
 
 # None is a page of the platform that belongs to no account.
-Reading: TypeAlias = Account | Post | Wrapped | Short | Site | None
+type Reading = Account | Post | Wrapped | Short | Site | None
 
 
 class Platform(NamedTuple):

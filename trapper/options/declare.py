@@ -5,11 +5,9 @@ import math
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from trapper.errors import UsageError
-
-T = TypeVar("T")
 
 
 class Declaration(NamedTuple):
@@ -20,7 +18,7 @@ class Declaration(NamedTuple):
     repeatable: bool
 
 
-def option(
+def option[T](
     default: T,
     parse: Callable[[Any], T],
     help: str,

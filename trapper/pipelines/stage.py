@@ -1,16 +1,13 @@
 """The base of trapper's pipelines."""
 
-from typing import Any, ClassVar, Generic, Self, TypeVar, cast
+from typing import Any, ClassVar, Self, cast
 
 from scrapy.crawler import Crawler
 
 from trapper.items import Item
 
-SpiderT = TypeVar("SpiderT")
-ItemT = TypeVar("ItemT", bound=Item)
 
-
-class Stage(Generic[SpiderT, ItemT]):
+class Stage[SpiderT, ItemT: Item]:
     """`process` raises RowFailure to fail the row, or TrapperError to end the run."""
 
     takes_failed_items: ClassVar[bool] = False

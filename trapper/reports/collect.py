@@ -55,7 +55,7 @@ class Collected(NamedTuple):
 
 
 def collect(
-    store: Store, table: "Table | None", folder: str, choices: Choices, collection: str = ""
+    store: Store, table: Table | None, folder: str, choices: Choices, collection: str = ""
 ) -> list[Collected]:
     """Deliver the table's URLs, or every source.
 
@@ -88,7 +88,7 @@ def collect(
     return results
 
 
-def _protect_inputs(folder: Path, states: Iterable[SourceState], table: "Table | None") -> None:
+def _protect_inputs(folder: Path, states: Iterable[SourceState], table: Table | None) -> None:
     names = [source.name for source, _ in table.sources] if table else []
     inputs = ["-" if name == STANDARD_INPUT else name for name in names]
     check_place(folder / MANIFEST, inputs)
@@ -100,7 +100,7 @@ def _protect_inputs(folder: Path, states: Iterable[SourceState], table: "Table |
 
 
 def _requests(
-    store: Store, table: "Table | None", collection: str
+    store: Store, table: Table | None, collection: str
 ) -> Iterator[tuple[str, list[str], SourceState | None]]:
     default = [collection] if collection else []
     if table is None:

@@ -44,7 +44,7 @@ def read_ledger(folder: Path) -> Ledger | None:
         fields = json.loads((folder / LEDGER).read_bytes())
         citations = {name: dict(facts) for name, facts in fields["citations"].items()}
         return Ledger(fields["collection"], dict(fields["hashes"]), citations)
-    except (OSError, ValueError, TypeError, KeyError, AttributeError):
+    except OSError, ValueError, TypeError, KeyError, AttributeError:
         return None  # then every file that differs from ours counts as the user's
 
 

@@ -7,9 +7,9 @@ import sqlite3
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack
-from itertools import islice
+from itertools import batched
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
@@ -30,13 +30,11 @@ from trapper.run.tally import Tally
 from trapper.tables.writer import open_writer, partial_name
 from trapper.terminal import printable
 
-OptionsT = TypeVar("OptionsT", bound=JobOptions)
-
 logger = logging.getLogger(__name__)
 INTERRUPTED = RowFailure("interrupted", "the run stopped before this row was done")
 
 
-class JobSpider(Spider, Generic[OptionsT]):
+class JobSpider[OptionsT: JobOptions](Spider):
     """A job plans its rows, makes an item for each distinct task, and writes the rows.
 
     Items go through the job's pipelines, of which `RowsPipeline` is the last.
@@ -140,7 +138,7 @@ class JobSpider(Spider, Generic[OptionsT]):
         spool = Spool()
         self.resources.callback(spool.close)
         plans = enumerate(await self.prepare(), 1)
-        while batch := list(islice(plans, 2000)):
+        for batch in batched(plans, 2000, strict=False):
             spool.add(batch)
             for _, plan in batch:
                 if plan.key is None:

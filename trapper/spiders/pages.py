@@ -1,6 +1,6 @@
 """What `meta`, `archive` and `update` share: they fetch whole pages and read them in workers."""
 
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from trapper.extract.body import Body
 from trapper.items import PageItem
@@ -11,12 +11,10 @@ from trapper.workers.pool import Pool
 if TYPE_CHECKING:
     from trapper.fetch.browser import Browser
 
-OptionsT = TypeVar("OptionsT", bound=PageOptions)
 
-
-class PageSpider(JobSpider[OptionsT]):
+class PageSpider[OptionsT: PageOptions](JobSpider[OptionsT]):
     _pool: Pool | None = None
-    _browser: "Browser | None" = None
+    _browser: Browser | None = None
 
     async def in_worker(self, function: str, *arguments: object) -> Any:
         if self._pool is None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from trapper.alerts.ledger import Alerts
 from trapper.alerts.notifier import Notifier
@@ -25,12 +25,10 @@ from trapper.store.store import Store
 from trapper.store.writer import Writer
 from trapper.tracking.versions import is_comparable
 
-OptionsT = TypeVar("OptionsT", bound=TrackingOptions)
-
 NOT_MODIFIED = 304
 
 
-class TrackingSpider(PageSpider[OptionsT]):
+class TrackingSpider[OptionsT: TrackingOptions](PageSpider[OptionsT]):
     status_column = "outcome"
     tasks_per_host = 64  # so that some rows are being read while others wait for their commit
     custom_settings = {  # noqa: RUF012

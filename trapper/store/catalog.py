@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import batched
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 
@@ -12,11 +13,9 @@ from trapper.store import codec, layout, pages, runs
 from trapper.store.changes import Changes, collection_mark
 from trapper.store.database import SCHEMA_VERSION, Database, Row
 from trapper.store.errors import DamagedFile, DamagedIndex, StoreUnwritable
-from trapper.store.files import Files, batches
+from trapper.store.files import Files
 from trapper.store.records import Check, Record, Run, Source, SourceState
 from trapper.store.sqlite import ScratchDatabase
-
-T = TypeVar("T")
 
 PAGE = 500  # rows a query
 _STATE = """SELECT folder, source, version, summary, numbered, last_check, last_good,
@@ -35,7 +34,7 @@ class Catalog:
         self._repairing = RLock()
         self._repairs = 0
 
-    def read(self, sql: str, parameters: Row, convert: Callable[[Row], T]) -> list[T]:
+    def read[T](self, sql: str, parameters: Row, convert: Callable[[Row], T]) -> list[T]:
         def attempt() -> list[T]:
             rows = self.database.rows(sql, parameters)
             try:
@@ -76,7 +75,7 @@ class Catalog:
 
     def rows_for(self, columns: str, table: str, folders: Iterable[str]) -> Iterator[Row]:
         """Each of these sources' rows in a table, as its folder and then `columns`."""
-        for batch in batches(folders, PAGE):
+        for batch in batched(folders, PAGE, strict=False):
             marks = ",".join("?" * len(batch))
             sql = f"SELECT folder, {columns} FROM {table} WHERE folder IN ({marks})"
             yield from self.read(sql, batch, tuple)
@@ -140,16 +139,16 @@ class Catalog:
 
     def catch_up(self, run_id: str, folders: set[str]) -> None:
         """Index what a run that was cut short logged, and these sources as their files stand."""
-        for batch in batches(runs.read_checks(self._files, run_id), PAGE):
+        for batch in batched(runs.read_checks(self._files, run_id), PAGE, strict=False):
             seen = {layout.source_folder(check.url): check.version or 0 for _, check in batch}
             known = {row[0]: row[1] for row in self.rows_for("version", "sources", seen)}
             folders |= {folder for folder in seen if seen[folder] > known.get(folder, -1)}
         listed = ((folder, pages.names_in(self._files, folder)) for folder in sorted(folders))
-        for sources in batches(listed, PAGE):
+        for sources in batched(listed, PAGE, strict=False):
             self.write(partial(self._add_sources, sources))
         self.write(partial(self._add_checks, run_id))
 
-    def _repairing_once(self, attempt: Callable[[], T]) -> T:
+    def _repairing_once[T](self, attempt: Callable[[], T]) -> T:
         repairs = self._repairs
         try:
             return attempt()
@@ -206,7 +205,7 @@ class Catalog:
         return changes
 
     def _add_checks(self, run_id: str, database: Database) -> None:
-        for batch in batches(runs.read_checks(self._files, run_id), PAGE):
+        for batch in batched(runs.read_checks(self._files, run_id), PAGE, strict=False):
             changes = Changes()
             for number, check in batch:
                 folder = layout.source_folder(check.url)

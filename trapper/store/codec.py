@@ -6,14 +6,12 @@ from dataclasses import asdict, is_dataclass
 from datetime import datetime
 from functools import cache
 from types import UnionType
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import orjson
 
 from trapper.store.layout import file_hash
 from trapper.store.records import Record
-
-T = TypeVar("T")
 
 _CHECKSUM = b',\n  "checksum": "'
 _TIMES = ("added_on", "at")  # those of files that have no checksum
@@ -44,11 +42,11 @@ def _with_checksum(head: bytes) -> bytes:
     return head + _CHECKSUM + file_hash(head).encode() + b'"\n}\n'
 
 
-def load(kind: type[T], content: bytes | str) -> T:
+def load[T](kind: type[T], content: bytes | str) -> T:
     return convert(kind, orjson.loads(content))
 
 
-def convert(kind: type[T], value: object) -> T:
+def convert[T](kind: type[T], value: object) -> T:
     try:
         return _reader(kind)(value)  # type: ignore[no-any-return,arg-type]
     except (TypeError, AttributeError) as error:

@@ -2,13 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from itertools import islice
-from typing import TypeVar
 
 from trapper.store.errors import DamagedFile
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class Files(ABC):
@@ -43,7 +38,7 @@ class Files(ABC):
     @abstractmethod
     def delete(self, path: str) -> None: ...
 
-    def each(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def each[T, R](self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         """Like `map`, but in parallel where files are slow to reach. Calls must not nest."""
         return map(work, items)
 
@@ -60,9 +55,3 @@ class Files(ABC):
         if (content := self.get(path)) is None:
             raise DamagedFile(path, "missing")
         return content
-
-
-def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
-        yield batch

@@ -77,7 +77,7 @@ def _create(files: Files) -> None:
     content = codec.dump_file({"format": layout.FORMAT, "id": os.urandom(16).hex()})
     try:
         files.put({layout.FORMAT_FILE: content}, only_new=[layout.FORMAT_FILE])
-    except (FileTaken, StoreUnwritable):
+    except FileTaken, StoreUnwritable:
         if files.size(layout.FORMAT_FILE) is None:  # or else another shard got there first
             raise
 

@@ -6,15 +6,12 @@ import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TypeVar
 
 from trapper.store import clock, codec, layout
 from trapper.store.errors import DamagedFile
 from trapper.store.files import Files
 from trapper.store.records import Capture, Exchange, Record, Source
 from trapper.store.text_file import clean_text
-
-T = TypeVar("T")
 
 _CAPTURE_NOTE = re.compile(r"captures/(failed|outside)-[0-9]{20}-[0-9a-f]{8}\.capture\.json")
 
@@ -57,7 +54,7 @@ def numbers_up_to(highest: int, present: Collection[int]) -> list[int]:
     return list(range(1, highest + 1)) if highest < len(present) + 1000 else sorted(present)
 
 
-def _parse(kind: type[T], path: str, content: bytes) -> T:
+def _parse[T](kind: type[T], path: str, content: bytes) -> T:
     try:
         return codec.load(kind, content)
     except ValueError as error:

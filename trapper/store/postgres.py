@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from threading import RLock
 from time import monotonic, sleep
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import psycopg
 from psycopg import errors
@@ -16,8 +16,6 @@ from trapper.errors import TrapperError, UsageError
 from trapper.store.database import SCHEMA_VERSION, TABLE_NAMES, TABLES, Database, Lock, Locks, Row
 from trapper.store.errors import DamagedIndex, StoreUnwritable
 from trapper.store.identity import digest
-
-T = TypeVar("T")
 
 LONGEST_SILENCE = 20  # seconds, before the server is asked whether it is there
 _TEXT = 'TEXT COLLATE "C"'
@@ -68,10 +66,10 @@ class Connection(psycopg.Connection[tuple[Any, ...]]):
 
     settings: dict[str, Any]
 
-    def wait(self, gen: PQGen[T], *arguments: Any, **keywords: Any) -> T:
+    def wait[T](self, gen: PQGen[T], *arguments: Any, **keywords: Any) -> T:
         return super().wait(self._watched(gen), *arguments, **keywords)
 
-    def _watched(self, steps: PQGen[T]) -> PQGen[T]:
+    def _watched[T](self, steps: PQGen[T]) -> PQGen[T]:
         try:
             waiting_for, heard = next(steps), monotonic()
             while True:
@@ -99,7 +97,7 @@ class PostgresDatabase(Database):
         url = re.sub(r"^\w+\+\w+://", "postgresql://", url)
         try:
             given = conninfo_to_dict(url)
-        except (psycopg.Error, ValueError):
+        except psycopg.Error, ValueError:
             given = None  # libpq's own message may quote the password
         # An unescaped @ or / in a password puts a piece of it where the host, port or name is.
         if given is None or re.search(r"[@/].*@", url.partition("://")[2].partition("?")[0]):

@@ -68,7 +68,7 @@ def new_run(job: str, shard: Shard | None, newest_id: str) -> Run:
 def read_run(files: Files, run_id: str) -> Run:
     try:
         return codec.load(Run, files.require(summary_path(run_id)))
-    except (ValueError, DamagedFile):
+    except ValueError, DamagedFile:
         return Run(run_id, run_id[23:], None, started="", status=UNKNOWN)
 
 
@@ -88,7 +88,7 @@ def is_settled(files: Files, run: Run) -> bool:
 def read_pending(files: Files, run_id: str) -> Pending:
     try:
         return codec.load(Pending, files.require(pending_path(run_id)))
-    except (ValueError, DamagedFile):
+    except ValueError, DamagedFile:
         return Pending([], [], 0)
 
 

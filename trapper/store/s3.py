@@ -8,7 +8,6 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
-from typing import TypeVar
 
 from obstore import exceptions
 from obstore.store import S3Store
@@ -17,9 +16,6 @@ from trapper.errors import TrapperError, UsageError
 from trapper.store.errors import FileTaken, StoreUnwritable
 from trapper.store.files import Files
 from trapper.store.layout import is_inside
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 LONGEST_SILENCE = 30  # seconds
 _LONGEST_REQUEST = timedelta(minutes=10)
@@ -121,7 +117,7 @@ class S3Files(Files):
         with self._explained(writing=True), suppress(FileNotFoundError):
             self._store.delete(path)
 
-    def each(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def each[T, R](self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         running: deque[Future[R]] = deque()
         try:
             for item in items:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
+from itertools import batched
 from pathlib import Path
 from typing import Literal, Self
 
@@ -12,7 +13,7 @@ from trapper.store.catalog import IN_COLLECTION, PAGE, Catalog
 from trapper.store.changes import collection_mark
 from trapper.store.database import Locks
 from trapper.store.errors import DamagedFile, StoreBusy, StoreUnwritable
-from trapper.store.files import Files, batches
+from trapper.store.files import Files
 from trapper.store.identity import Shard
 from trapper.store.records import Capture, Check, Hit, Record, Run, Source, SourceState
 from trapper.store.search import passage_of, phrases_of
@@ -110,7 +111,7 @@ class Store:
     def _records(
         self, states: Iterable[SourceState], current_only: bool
     ) -> Iterator[tuple[Source, Record, bool]]:
-        for batch in batches(states, PAGE):
+        for batch in batched(states, PAGE, strict=False):
             numbers = self.catalog.version_numbers([state.folder for state in batch])
             wanted = [
                 (state, number)

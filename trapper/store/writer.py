@@ -96,7 +96,7 @@ class Writer:
                 self._lock.release()
                 self._locks.forget(self.run.id)
 
-    def _write(self, group: "_Group") -> None:
+    def _write(self, group: _Group) -> None:
         files = self._files
         self._lock.confirm()
         self._clear_leftovers(group)
@@ -114,7 +114,7 @@ class Writer:
         self._catalog.write(group.changes.apply)
         list(files.each(self._drop_older_captures, group.failed_captures.values()))
 
-    def _clear_leftovers(self, group: "_Group") -> None:
+    def _clear_leftovers(self, group: _Group) -> None:
         """Empty the folders of the new versions of anything that a cut-off version left there."""
         folders = [path.rpartition("/")[0] for path in group.records]
         found = list(self._files.each(self._files.children, folders))

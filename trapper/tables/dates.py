@@ -104,7 +104,7 @@ def whole_number(text: str, column: str, place: str) -> int:
 def existing_day(year: int, month: int, day: int, place: str) -> date:
     try:
         return date(year, month, day)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         cause = f"there is no such date as year {year}, month {month}, day {day}"
         raise refusal(place, cause) from None
 

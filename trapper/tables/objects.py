@@ -20,7 +20,7 @@ def parse_json(text: str, file: str, line: int = 1, **options: Any) -> Any:
     except json.JSONDecodeError as error:
         line += error.doc.count("\n", 0, min(error.pos, len(text.rstrip())))
         raise UsageError(f"{file}, line {line}: this is not valid JSON: {error.msg}") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         cause = "this JSON is nested too deeply or holds too long a number"
         raise UsageError(f"{file}, line {line}: {cause}") from None
 

@@ -47,7 +47,7 @@ def read_inputs(
 
 
 def table_from(
-    rows: "Iterable[str | Mapping[str, object]] | DataFrame",
+    rows: Iterable[str | Mapping[str, object]] | DataFrame,
     *,
     column: str = "",
     free_text: bool = False,

@@ -61,7 +61,7 @@ class Table:
         found = {plain_name(name): name for name in reversed(self.columns)}
         return next((found[key] for key in map(plain_name, names) if key in found), None)
 
-    def headed(self, *names: str) -> "Table":
+    def headed(self, *names: str) -> Table:
         """The table with these names for the columns after the link, in files with no header."""
         by_place = {f"column_{place}": name for place, name in enumerate(names, 2)}
         sources = []

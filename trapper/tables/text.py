@@ -52,7 +52,7 @@ class InputFile:
         try:
             with gzip.open(self.path) as packed:
                 self.keep_copy(packed)  # type: ignore[arg-type]
-        except (EOFError, zlib.error):
+        except EOFError, zlib.error:
             raise UsageError(f"{self.name}: the gzip file is damaged or cut off") from None
 
     def start(self, size: int) -> bytes:

@@ -189,7 +189,7 @@ def is_same_file(target: Path, name: str) -> bool:
         if name == "-":
             return os.path.samestat(os.fstat(sys.stdin.fileno()), target.stat())
         return target.samefile(name) if target.exists() else target == Path(name).resolve()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

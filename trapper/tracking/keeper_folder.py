@@ -143,5 +143,5 @@ class KeeperFolder:
         try:
             moment = datetime.fromisoformat(written)
             return clock.stamp(moment if moment.tzinfo else moment.replace(tzinfo=self._zone))
-        except (ValueError, OverflowError, OSError):
+        except ValueError, OverflowError, OSError:
             raise RowFailure("bad_record", f'"{written[:80]}" is not a date and time') from None

@@ -38,7 +38,7 @@ def collection_names(cell: str) -> list[str]:
     """One name, or a JSON list of them as `export` writes it."""
     try:
         names = json.loads(cell) if cell.startswith("[") else [cell]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         names = [cell]
     return [str(name) for name in names if name]
 

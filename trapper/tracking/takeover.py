@@ -97,7 +97,7 @@ def take_over(
 def _zone(name: str) -> tzinfo | None:
     try:
         return ZoneInfo(name) if name else None
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         raise UsageError(f'--timezone: "{name}" is not a zone such as Europe/Oslo') from None
 
 

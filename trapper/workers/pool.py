@@ -59,7 +59,7 @@ class Worker:
             self.process.stdin.flush()
             while (answer := pickle.load(self.process.stdout)) == STILL_WORKING:
                 self.deadline = monotonic() + self.timeout
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             hung = self.overdue
             self.close()
             if hung:

@@ -75,7 +75,7 @@ def _among_prose(layout: Layout) -> Features:
         yield f"in {name}", distance == 0
     first = min(max(opening - 1, 0), layout.size - 1)
     yield "on the opening's path", layout.path == layout.path[first]
-    yield "blocks past the opening's box", layout.distance_past(layout.levels[0][first])
+    yield "blocks past the opening's box", layout.distance_past(int(layout.levels[0][first]))
     # A page of short lines, such as a list of goods, has no prose to set them against.
     body = layout.length * ~layout.is_chrome
     yield "page's share of prose", np.full(layout.size, ratio(total, body.sum()))

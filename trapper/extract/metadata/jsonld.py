@@ -103,6 +103,6 @@ def _load(block: str) -> object:
     try:
         value = json.JSONDecoder(strict=False).raw_decode(repaired)[0]
         orjson.dumps(value)  # refuses half a surrogate pair, which no file could hold
-    except (ValueError, RecursionError, orjson.JSONEncodeError):
+    except ValueError, RecursionError, orjson.JSONEncodeError:
         return None
     return value

@@ -59,7 +59,7 @@ def find_title(page: Page) -> tuple[str, LexborNode | None]:
     return declared.best(), best.node if best else _plain_headline(page, declared)
 
 
-def _outranks_tags(page: Page, declared: "_Declared", heading: Heading, alone: bool) -> bool:
+def _outranks_tags(page: Page, declared: _Declared, heading: Heading, alone: bool) -> bool:
     """Tell a headline from a slogan or a section's name, which the declared title beats."""
     if heading.score == 1 or not declared.given:
         return True
@@ -81,7 +81,7 @@ def _outranks_tags(page: Page, declared: "_Declared", heading: Heading, alone: b
     return signs >= 2 or not declared.given_by_tags or bool(_SEPARATOR.search(declared.titles[0]))
 
 
-def _only_subheading(page: Page, declared: "_Declared") -> Heading | None:
+def _only_subheading(page: Page, declared: _Declared) -> Heading | None:
     nodes = [node for node in page.tree.tags("h2")[:MOST_HEADINGS] if not in_furniture(node)]
     if len(nodes) == 1 and is_small(nodes[0]) and 0 < len(text := _shown(nodes[0])) < LONGEST_TITLE:
         return Heading(text, nodes[0], declared.score(text))

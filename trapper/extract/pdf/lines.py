@@ -30,7 +30,7 @@ class Line:
     bottom: float
 
     @classmethod
-    def of(cls, cells: list[Cell]) -> "Line":
+    def of(cls, cells: list[Cell]) -> Line:
         main = max(cells, key=lambda cell: len(cell.text))
         left, right = min(cell.left for cell in cells), max(cell.right for cell in cells)
         return cls(cells, left, main.top, right, main.bottom)

@@ -168,7 +168,7 @@ def read_post_page(answer: Answer) -> Author:
     found = POST.search(answer.text)
     try:
         post = json.JSONDecoder().raw_decode(answer.text, found.end())[0] if found else None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         post = None
     sharer = value_at(post, "displayName", "runs", 0, "navigationEndpoint")
     link = sharer or value_at(post, "authorEndpoint")

@@ -29,7 +29,7 @@ class Span(NamedTuple):
     def size(self) -> int:
         return max(self.old_end - self.old_start, self.new_end - self.new_start)
 
-    def through(self, later: "Span") -> "Span":
+    def through(self, later: Span) -> Span:
         return Span(self.old_start, later.old_end, self.new_start, later.new_end)
 
 

@@ -59,7 +59,7 @@ class Diffs:
 
 def write_diffs(
     store: Store,
-    table: "Table | None" = None,
+    table: Table | None = None,
     folder: str | Path = DEFAULT_FOLDER,
     *,
     since: date | str | None = None,
@@ -102,12 +102,12 @@ def _write_page(store: Store, pages: PageFolder, name: str, comparison: Comparis
     pages.write(name, page, "" if damage else inputs)
 
 
-def has_cut_offs(table: "Table") -> bool:
+def has_cut_offs(table: Table) -> bool:
     return bool(table.headed(*DAY_COLUMNS).column("yyyy"))
 
 
 def compare_all(
-    store: Store, table: "Table | None", since: date | None, versions: tuple[int, int] | None
+    store: Store, table: Table | None, since: date | None, versions: tuple[int, int] | None
 ) -> Iterator[tuple[Listed, Comparison | None]]:
     """A bad date is refused at once. A URL that cannot be compared gets a `failed` row."""
     if table is None:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MARKS = {"": ("{}", None), "del": ("[-{}-]", "red"), "ins": ("{{+{}+}}", "green")}
 
 
-def as_text(comparison: "Comparison", *, colour: bool = False) -> str:
+def as_text(comparison: Comparison, *, colour: bool = False) -> str:
     """The marks stay when there is colour, for readers who cannot tell red from green."""
 
     def paint(text: str, hue: str | None = None, bold: bool | None = None) -> str:
