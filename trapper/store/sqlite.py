@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from threading import RLock
 from time import monotonic, sleep
 from typing import Any
+from urllib.parse import quote
 
 from trapper.errors import TrapperError
 from trapper.store.database import TABLE_NAMES, TABLES, Database, Lock, Locks, Row
@@ -59,8 +60,9 @@ def _explain(error: sqlite3.Error, path: Path) -> TrapperError:
 
 
 def _connect(path: Path, options: str = "", timeout: float = 60) -> sqlite3.Connection:
+    name = quote(bytes(path), safe="")  # Path.as_uri would import all of urllib.request
     return sqlite3.connect(
-        f"{path.as_uri()}?{options}",
+        f"file:{name}?{options}",
         uri=True,
         timeout=timeout,
         isolation_level=None,

@@ -4,7 +4,7 @@ import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from io import TextIOWrapper
 from pathlib import Path
 from typing import BinaryIO
@@ -152,6 +152,8 @@ def check_place(path: str | Path, inputs: Sequence[str], *, saved_pages: bool = 
     """Refuse a file of any kind that cannot be written or that is one of the inputs."""
     try:
         target = Path(os.path.realpath(path))
+        with suppress(FileNotFoundError, NotADirectoryError):
+            target.stat()  # `exists` would hide a name that is too long, or a loop of links
         if target.is_dir():
             raise UsageError(f"{path}: this is a folder; give the output a file name")
         if os.path.exists(path) and not os.path.isfile(path):
