@@ -79,6 +79,8 @@ def meters(s3, postgres, counts):
 
 def main(folder):
     paths = sorted(Path(folder).rglob("*.html*"))
+    if not paths:
+        sys.exit(__doc__)
     bodies = [
         gzip.decompress(p.read_bytes()) if p.suffix == ".gz" else p.read_bytes() for p in paths
     ]
