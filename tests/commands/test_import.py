@@ -210,3 +210,9 @@ def test_refusals_leave_nothing_behind(keeper, folder, store, options, message):
     with pytest.raises(UsageError, match=message):
         Archive(store).import_folder(folder, **options)
     assert snapshot(".") == before
+
+
+def test_a_folder_that_cannot_be_read_is_not_called_the_wrong_kind(trapper):
+    done = trapper("import", "x" * 300)
+    assert done.returncode == 2
+    assert "cannot be read: File name too long" in done.stderr

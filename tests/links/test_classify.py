@@ -118,6 +118,7 @@ def test_credentials_are_dropped():
         ("https://budurl.com/abc", "needs_fetch"),  # listed in mixed case
         ("https://chl.li/abc", "needs_fetch"),  # listed with a comma
         ("https://gofund.me/abc", "needs_fetch"),  # not listed
+        ("https://go.vic.gov.au/3abc", "needs_fetch"),
         ("https://www.hulu.com/series/abc", "domain"),  # listed, but a site
         ("https://grabify.link/abc", "domain"),  # listed, but logs addresses
     ],

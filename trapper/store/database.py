@@ -7,7 +7,7 @@ from typing import Any
 
 Row = Sequence[Any]
 
-SCHEMA_VERSION = 3  # raise it when the tables or the folding of words change
+SCHEMA_VERSION = 4  # raise it when the tables, the folding of words or Python's Unicode change
 
 # {text} is text that sorts by its bytes. The versions table, with its words, is each back end's.
 TABLES = [

@@ -54,8 +54,13 @@ class KeeperFolder:
         """`zone` is that of the records' times. None is this machine's."""
         self.path = Path(os.path.realpath(os.path.expanduser(path)))
         self._zone = zone
-        if not (self.path / RECORDS).is_dir():
-            raise UsageError(f"{path} is not a Trapper Keeper folder: it has no {RECORDS}/")
+        try:
+            os.listdir(self.path / RECORDS)
+        except FileNotFoundError, NotADirectoryError:
+            cause = f"it has no {RECORDS}/"
+            raise UsageError(f"{path} is not a Trapper Keeper folder: {cause}") from None
+        except OSError as error:
+            raise UsageError(f"{path} cannot be read: {error.strerror}") from None
 
     def record_files(self) -> list[str]:
         return [name for name in self._files_under(RECORDS) if name.lower().endswith(".json")]
