@@ -55,6 +55,15 @@ NO_SANDBOX = re.compile(r"sandboxing failed|usable sandbox|SUID sandbox|move to 
 STOP_TIMEOUT = 10  # seconds
 
 
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """Playwright reports a cancelled call even to a dead driver, whose pipe uvloop has closed."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not ("send_message_to_server" in str(record.msg) and "handler is closed" in str(error))
+
+
+logging.getLogger("asyncio").addFilter(_is_worth_logging)
+
+
 class Handler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     """Keeps the browser, its contexts and their pages. It downloads nothing: see `Traffic`."""
 
